@@ -57,6 +57,7 @@ if TYPE_CHECKING:
     from arena.commands.publish import publish
     from arena.commands.run import run
     from arena.commands.solve import solve
+    from arena.commands.stress import stress
 
 # `game`, `inspect` and `list` are left out, since a star import would shadow common names.
 __all__ = [
@@ -124,11 +125,12 @@ __all__ = [
     "solve_constrained",
     "solve_matrix",
     "spec",
+    "stress",
 ]
 
 
 def __getattr__(name: str) -> Any:
     """Import a command on first use: commands pull in Numba and pandas, which players do not need."""
-    if name in ("game", "inspect", "list", "load", "play", "publish", "run", "solve"):
+    if name in ("game", "inspect", "list", "load", "play", "publish", "run", "solve", "stress"):
         return getattr(import_module(f"arena.commands.{name}"), name)
     raise AttributeError(f"module 'arena' has no attribute {name!r}")

@@ -83,9 +83,10 @@ class Adversary(Player):
     role = "adversary"
     pool: ClassVar[dict[str, tuple[Any, ...]]] = {}
     """The values of each setting that a bare name brings to a suite."""
-    rehearses: ClassVar[bool] = False
+    rehearses: ClassVar[bool | Literal["distribution"]] = False
     """If true, `choose(forecast)` sees the action of a private copy of the learner, and nothing
-    of the real one, which then faces the same moves. Such an adversary is oblivious."""
+    of the real one, which then faces the same moves. Such an adversary is oblivious.
+    With "distribution", it sees the copy's distribution."""
 
     @classmethod
     def data_shape(cls, **settings: Any) -> dict[str, int] | None:

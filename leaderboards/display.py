@@ -122,8 +122,15 @@ def _has_exponents(board: Board) -> bool:
 
 def _notes(board: Board) -> list[str]:
     notes = []
-    if geometry := board.geometry:
+    if "headline" in (geometry := board.geometry):
         notes.append(" ".join([geometry["headline"], *geometry["summary"]]))
+    if minimax := geometry.get("minimax"):
+        value = number(minimax["value"])
+        notes.append(
+            f"The minimax regret is {value}: no learner's true worst case is lower."
+            if minimax["exact"]
+            else f"The minimax regret is about {value}, from its limit over √T."
+        )
     if board.rows.exponent.notna().any():
         notes.append(
             f"The exponent is the score's log-log slope over {board.n_horizons} horizons. Any ± is at 95%."

@@ -30,7 +30,7 @@ _COLUMNS = {
     **dict.fromkeys((f"{kind}_adversary" for kind in KINDS), object),
     **{"heavy_tailed": bool, "horizon": int, "seeds": int, "baseline": float},
     **dict.fromkeys(Exponent._fields, float),
-    **{"reached_target": bool, "class": object, "last_gap": float},
+    **{"reached_target": bool, "class": object, "last_gap": float, "minimax": float},
 }
 
 
@@ -50,7 +50,7 @@ class Board:
     notes: list[str]
     n_horizons: int
     geometry: Mapping[str, Any]
-    """What `inspect` found: a `headline` and a `summary`, and any `class` and `guides`."""
+    """What `inspect` found: a `headline` and a `summary`, and any `class`, `guides` and `minimax`."""
 
     @property
     def is_distance(self) -> bool:
@@ -112,6 +112,7 @@ def _board(roster: pd.DataFrame, matches_of: Any, geometry: Mapping[str, Any]) -
     first, horizon = roster.iloc[0], int(roster.horizon.max())
     shared = {"track": first.track, "game": first.game, "horizon": horizon, "seeds": int(first.seeds)}
     notes: list[str] = []
+    minimax = geometry.get("minimax")
     rows, means, baseline, samples = [], [], None, {}
     for learner, pairings in roster.groupby("learner", sort=False):
         every, status, reason = _gather(pairings, matches_of, horizon, notes)
@@ -122,6 +123,7 @@ def _board(roster: pd.DataFrame, matches_of: Any, geometry: Mapping[str, Any]) -
             "status": status,
             "reason": reason,
             "class": geometry.get("class"),
+            "minimax": minimax["value"] if minimax and minimax["exact"] else np.nan,
         }
         row |= _scores(cells, status, _rounding(first.score))
         row["reached_target"] = _is_distance(first.score) and row.get("worst") == 0

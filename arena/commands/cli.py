@@ -52,6 +52,9 @@ def run(
     seeds: Annotated[int | None, Option(help="Matches for each pairing.")] = None,
     seed: Annotated[int | None, Option(help="The root seed.")] = None,
     timeout: Annotated[float | None, Option(help="Seconds for one match, compilation aside.")] = None,
+    search: Annotated[
+        bool | None, Option(help="Add the adversaries that a search finds for each learner.")
+    ] = None,
     no_compile: NoCompile = False,
     as_json: Json = False,
 ) -> None:
@@ -60,7 +63,7 @@ def run(
         done = arena.run(
             suite, out, workers=workers, address=address, fresh=fresh, compile=not no_compile,
             games=game or None, learners=learner or None, adversaries=adversary or None,
-            horizons=horizon or None, seeds=seeds, seed=seed, timeout=timeout,
+            horizons=horizon or None, seeds=seeds, seed=seed, timeout=timeout, search=search,
         )  # fmt: skip
     from arena.leaderboards.display import display
     from arena.leaderboards.formats import records
@@ -120,6 +123,51 @@ def play(
     print(f"Played {done.horizon * seeds / done.seconds:,.0f} rounds a second")
     if plot:
         print(f"Drew {plot}")
+
+
+@app.command()
+def stress(
+    game: Annotated[str, Argument(help="Such as 'bandit(n_actions=4)'.")],
+    learner: Annotated[str, Argument(help="Such as exp3 or mine.py.")],
+    horizon: Annotated[float, Option(metavar="T")] = 10_000,
+    seconds: Annotated[float | None, Option(metavar="S", help="The budget, by default 20.")] = None,
+    rounds: Annotated[
+        float | None, Option(metavar="N", help="A budget that gives the same result on every run.")
+    ] = None,
+    exact: Annotated[
+        bool, Option("--exact", help="The worst case over all binary losses or outcomes.")
+    ] = False,
+    out: Annotated[
+        str | None, Option(metavar="FILE", help="Save the adversary, and its picture as FILE.png.")
+    ] = None,
+    plot: Annotated[str | None, Option(metavar="FILE", help="Draw it here, as PNG, PDF or SVG.")] = None,
+    without: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Leave this out of the pool. Repeatable.")
+    ] = None,
+    seed: Annotated[int, Option(help="The root seed.")] = 0,
+    workers: Annotated[int | None, Option(help="Processes, by default one for each core.")] = None,
+    address: Annotated[str | None, Option(metavar="HOST:PORT", help="A Ray cluster to search on.")] = None,
+    timeout: Annotated[float, Option(help="Seconds for one match, compilation aside.")] = 60.0,
+    no_compile: NoCompile = False,
+    as_json: Json = False,
+) -> None:
+    """Search for a learner's worst adversary. Exits with 1 if its bound breaks or it forfeits."""
+    with redirect_stdout(sys.stderr):
+        done = arena.stress(
+            game, learner, horizon, seconds, rounds=rounds, exact=exact, out=out, plot=plot,
+            without=without or (), seed=seed, workers=workers, address=address, timeout=timeout,
+            compile=not no_compile, progress=True,
+        )  # fmt: skip
+    for note in done.notes:
+        print(note, file=sys.stderr)
+    if as_json:
+        _print_json(asdict(done))
+    else:
+        terminal.print_stress(done)
+    if done.failure:
+        raise arena.Forfeit(done.failure["reason"], done.failure["traceback"])
+    if done.broken:
+        raise arena.Forfeit(f"{done.learner} broke its declared bound.")
 
 
 @app.command()

@@ -10,15 +10,33 @@ from arena.naming.games import NamedGame
 FORMATS = ("png", "pdf", "svg")
 
 
+def output_path(name: str | os.PathLike[str]) -> Path:
+    path = Path(os.path.expanduser(name)).absolute()  # noqa: PTH111  Path.expanduser raises on an unknown user.
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder '{path.parent}' to write in.")
+    if not os.access(path.parent, os.W_OK):
+        raise InputError(f"Cannot write in the folder '{path.parent}'.")
+    return path
+
+
+def write_output(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write '{path}': {error.strerror}.") from None
+
+
+def image_path(plot: str | os.PathLike[str]) -> Path:
+    if Path(plot).suffix[1:].lower() not in FORMATS:
+        raise InputError(f"A picture's name must end in .png, .pdf or .svg, and '{plot}' does not.")
+    return output_path(plot)
+
+
 def picture_path(plot: str | os.PathLike[str] | None, game: NamedGame, of_match: bool = False) -> Path | None:
     """Whatever would stop the picture is refused here, before any work."""
     if plot is None:
         return None
-    path = Path(os.path.expanduser(plot)).absolute()  # noqa: PTH111  Path.expanduser raises on an unknown user.
-    if path.suffix[1:].lower() not in FORMATS:
-        raise InputError(f"A picture's name must end in .png, .pdf or .svg, and '{plot}' does not.")
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder '{path.parent}' to draw in.")
+    path = image_path(plot)
     if game.track.picture is None:
         raise InputError(f"Games of the {game.track.name} track are not drawn.")
     game.track.picture(game.game, *[None, None] * of_match)
@@ -33,8 +51,4 @@ def save_picture(path: Path, game: NamedGame, title: str, *match: Any) -> None:
     assert game.track.picture is not None
     drawn = game.track.picture(game.game, *match)
     draw: Any = draw_cells if "cells" in drawn else draw_scene
-    image = draw(title, path.suffix[1:].lower(), **drawn)
-    try:
-        path.write_bytes(image)
-    except OSError as error:
-        raise InputError(f"Cannot write '{path}': {error.strerror}.") from None
+    write_output(path, draw(title, path.suffix[1:].lower(), **drawn))

@@ -75,7 +75,7 @@ def play(
         if path:
             rounds = np.unique(np.geomspace(1, pairing.horizon, PATH_POINTS).round()).astype(np.int64)
             title = f"{pairing.learner.label} against {pairing.adversary.label} on {pairing.game.label}"
-            save_picture(path, pairing.game, title, rounds, referee.trace(pairing, 0, rounds))
+            save_picture(path, pairing.game, title, rounds, referee.trace(pairing, 0, rounds).tallies)
     values = np.array([outcome.value for outcome in outcomes])
     track, details = pairing.game.track, np.array([np.frombuffer(outcome.details) for outcome in outcomes])
     if track.details == "frequencies":

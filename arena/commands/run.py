@@ -49,14 +49,11 @@ def run(
     """Play the matches of a suite that `out` does not hold yet, then write `out/site`.
 
     `suite` is a name, a TOML file or a mapping, and `keys` override its keys: `games`, `learners`,
-    `adversaries`, `horizons`, `seeds`, `seed` and `timeout`. With no suite, no games and no
+    `adversaries`, `horizons`, `seeds`, `seed`, `search` and `timeout`. With no suite, no games and no
     adversaries, it is `quick`. `workers=0` plays in this process; otherwise matches are played on the
     cluster at `address`, on a Ray that the caller started, or on a private one.
     """
-    if workers is not None and not 0 <= workers <= MAX_WORKERS:
-        raise InputError(f"workers must be from 0 to {MAX_WORKERS:,}, not {workers}.")
-    if workers == 0 and address:
-        raise InputError("With 0 workers, matches are played in this process, so give no address.")
+    check_workers(workers, address)
     keys = {key: value for key, value in keys.items() if value is not None}
     if suite is None:
         suite = {} if {"games", "adversaries"} & set(keys) else DEFAULT_SUITE
@@ -77,6 +74,13 @@ def run(
 
         results = load(folder)
         return Run(*counts, write_outputs(results), results)
+
+
+def check_workers(workers: int | None, address: str | None) -> None:
+    if workers is not None and not 0 <= workers <= MAX_WORKERS:
+        raise InputError(f"workers must be from 0 to {MAX_WORKERS:,}, not {workers}.")
+    if workers == 0 and address:
+        raise InputError("With 0 workers, matches are played in this process, so give no address.")
 
 
 @contextmanager

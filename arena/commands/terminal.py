@@ -1,7 +1,7 @@
 """Boards, solutions and the catalogue in the terminal."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from rich.table import Table
 
 if TYPE_CHECKING:
     from arena.commands.solve import Solution
+    from arena.commands.stress import Stress
     from arena.leaderboards.display import Column, Display
 
 # In a narrow terminal, the columns from each of these on go into a further table.
@@ -72,6 +73,41 @@ def print_solution(done: "Solution") -> None:
     print(f"Duality gap: {done.gap:.3g} for the average, {done.last_gap:.3g} for the last iterate")
     print_strategies(done.row, done.column, done.names)
     print(f"Played {done.iterations / done.seconds:,.0f} iterations a second")
+
+
+def _estimate(found: Mapping[str, Any]) -> str:
+    return f"{found['mean']:.6g}" if not found["stderr"] else f"{found['mean']:.5g} ± {found['stderr']:.2g}"
+
+
+def print_stress(done: "Stress") -> None:
+    print(f"{done.learner} on {done.game}, {done.horizon:,} rounds")
+    print(f"Worst adversary ({done.kind}): {done.adversary}")
+    how = f"standard error, {done.seeds:,} fresh seeds" if done.seeds else "exact"
+    print(f"Mean {done.score}: {_estimate(vars(done))} ({how})")
+    for kind, found in done.kinds.items():
+        if kind != done.kind:
+            print(f"Worst {kind}: {_estimate(found)}. {found['adversary']}")
+    if done.pool:
+        print(f"Worst of the pool: {_estimate(done.pool)}, against {done.pool['adversary']}")
+    if done.growth:
+        steps = "; ".join(f"{_estimate(one)} at {one['horizon']:,}" for one in done.growth[1:])
+        fit = done.exponent
+        rate = f". The exponent is {fit['value']:z.2f} ± {fit['high'] - fit['value']:.2f}" if fit else ""
+        print(f"Rescaled: {steps}{rate}")
+    print(_bound_sentence(done.bound))
+    if done.failure:
+        print(f"It forfeits under this attack: {done.failure['attack']['about']}")
+    print(*(f"Wrote {path}" for path in done.paths), *["--out FILE saves it."] * (not done.paths), sep="\n")
+
+
+def _bound_sentence(bound: Mapping[str, Any] | None) -> str:
+    if bound is None:
+        return "It declares no bound."
+    verdict = {"broken": "BROKEN", "held": "not broken", "suspected": "exceeded, but within the noise"}
+    text = f"Declared bound: {bound['value']:.6g} ({bound['notion']}), {verdict[bound['status']]}."
+    if "what" not in bound:
+        return f"{text} It covers none of these attacks."
+    return f"{text} The {bound['what']} under the closest {bound['kind']} attack is {bound['estimate']:.6g}."
 
 
 def print_strategies(row: Any, column: Any, names: Any) -> None:

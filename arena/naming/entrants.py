@@ -29,6 +29,8 @@ _PASSED_DEFAULTS = (list, dict, set, np.ndarray, DataPath)
 class Entrant:
     """The `name` of a class from a `file` ends with a colon and the class's name there."""
 
+    original: "Entrant | None" = None
+
     def __init__(
         self, cls: Any, name: str, settings: Mapping[str, Any], file: UserFile | None, folder: Path
     ) -> None:
@@ -69,6 +71,12 @@ class Entrant:
         ours, theirs = (entrant._file.sources if entrant._file else {} for entrant in (self, other))
         return any(ours[name] != theirs[name] for name in ours.keys() & theirs.keys())
 
+    def retuned(self, settings: Mapping[str, Any]) -> "Entrant":
+        """With other settings, but the same seeds and key. It is for comparing settings, and never stored."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _settings=settings, original=self)
+        return twin
+
     def arguments(self) -> dict[str, Any]:
         """A fresh copy of its settings."""
         return dict(map_leaves(self._settings, _fresh))
@@ -99,7 +107,7 @@ class Entrant:
 
 
 class _Arrived(Entrant):
-    """An entrant in a worker. It loads on first use, while active, so a failure costs only its matches."""
+    """An entrant in a worker. It loads on first use, so a failure costs only its matches."""
 
     def __init__(self, parcel: bytes, plain: dict[str, Any]) -> None:
         self._parcel = parcel
@@ -109,7 +117,8 @@ class _Arrived(Entrant):
     def cls(self) -> Any:
         cls, self._settings = pickle.loads(self._parcel)
         try:
-            return getattr(self._file.load(), cls) if self._file else cls
+            with self.active():
+                return getattr(self._file.load(), cls) if self._file else cls
         except InputError as error:
             raise ImportError(error) from None
 

@@ -1,25 +1,34 @@
 """From a player's spec to its entrants."""
 
 import inspect
+from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from arena.attacks.documents import FORMAT_KEY, PYTHON_NAME, from_document
+from arena.attacks.players import class_for
+from arena.attacks.script import Attack
 from arena.errors import InputError, suggestion
 from arena.naming.catalogue import catalogue, is_player, named, players_in, tracks_of
-from arena.naming.datafiles import need_file, with_files
+from arena.naming.datafiles import find_file, need_file, read_document, with_files
 from arena.naming.entrants import BEFORE_SETTINGS, Entrant
 from arena.naming.settings import check_names, check_values
 from arena.naming.specs import Grid, Spec, parse
 from arena.naming.userfiles import UserFile, module_file
+from arena.players import CostAdversary, LossAdversary, OutcomeAdversary
 from arena.tracks import all_tracks
 
 _MOVES = {"learner": "act", "adversary": "choose"}
+_ADVERSARIES = {"losses": LossAdversary, "outcomes": OutcomeAdversary, "costs": CostAdversary}
+TABLE_SUFFIXES = (".csv", ".npy", ".npz")
 
 
 def resolve_players(item: Any, role: str, folder: Path, pooled: bool = False) -> list[Entrant]:
     """One entrant for each class and grid value. If `pooled`, a bare adversary brings its pool."""
     spec = parse(item)
+    if role == "adversary" and (attack := _attack_named(spec, folder)):
+        return attack_entrants(*attack)
     classes, file = _classes(spec.target, role, folder)
     entrants = []
     for name, cls in classes:
@@ -34,6 +43,44 @@ def resolve_players(item: Any, role: str, folder: Path, pooled: bool = False) ->
     return entrants
 
 
+def attack_entrants(attack: Attack, label: str) -> list[Entrant]:
+    """One, unless it names adversaries that share a name across tracks."""
+    if attack.spec:
+        spec, base = parse(attack.spec), _ADVERSARIES[attack.plays]
+        classes = [cls for cls in named(spec.target, "adversary") if issubclass(cls, base)]
+        if not classes:
+            raise InputError(f"{label}: {spec.target} does not play {attack.plays}.")
+        return [
+            one for cls in classes for one in resolve_players(Spec(cls, spec.settings), "adversary", Path())
+        ]
+    entrant = Entrant(class_for(attack), label, {"attack": attack}, None, Path())
+    entrant.label = label
+    return [entrant]
+
+
+def _attack_named(spec: Spec, folder: Path) -> tuple[Attack, str] | None:
+    """An attack with its label, if the spec is its document or file. A catalogued name comes first."""
+    target, document = spec.target, None
+    if isinstance(target, Mapping):
+        target, document = "the attack", target
+    elif not isinstance(target, str) or target.lower().endswith(TABLE_SUFFIXES):
+        return None
+    elif target.lower().endswith(".py"):
+        file = UserFile(need_file(target, folder))
+        if any(FORMAT_KEY.encode() in text for text in file.texts()[:1]):
+            with file.active():
+                document = getattr(file.load(), PYTHON_NAME, None)
+    elif target.lower().endswith((".toml", ".json")) or (
+        find_file(target, folder) and not any(cls.name.lower() == target.lower() for cls in catalogue())
+    ):
+        document = read_document(need_file(target, folder))
+    if not isinstance(document, Mapping):
+        return None
+    if spec.settings:
+        raise InputError(f"{Path(target).name} takes no settings. Edit it instead.")
+    return from_document(document, Path(target).name), Path(target).name
+
+
 def _classes(target: Any, role: str, folder: Path) -> tuple[list[tuple[str, Any]], UserFile | None]:
     if isinstance(target, type):
         return [(vars(target).get("name", target.__name__), target)], None
@@ -45,7 +92,7 @@ def _classes(target: Any, role: str, folder: Path) -> tuple[list[tuple[str, Any]
     if place.lower().endswith(".py"):
         path = need_file(place, folder)
         return _from_file(UserFile(path), path.name, wanted, role)
-    if place.lower().endswith((".csv", ".npy", ".npz")):
+    if place.lower().endswith(TABLE_SUFFIXES):
         raise InputError(f"To play a table, name the adversary replay(path={place!r}).")
     if not wanted:
         return [(cls.name, cls) for cls in named(target, role)], None

@@ -91,6 +91,9 @@ class UserFile:
 
     @contextmanager
     def active(self) -> Iterator[None]:
+        if self in sys.meta_path:
+            yield
+            return
         displaced = {name: sys.modules.pop(name) for name in self.sources if name in sys.modules}
         sys.modules.update(self._modules)
         sys.meta_path.insert(0, self)

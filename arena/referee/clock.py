@@ -49,6 +49,8 @@ class Clock:
         self.limit = limit
         self.progress = np.zeros(PROGRESS_WORDS, np.int64) if progress is None else progress
         self._alarm = 0.0
+        self.paused_seconds = 0.0
+        """All the time that went on compiling and other set-up."""
 
     def __enter__(self) -> "Clock":
         if self.limit and threading.current_thread() is threading.main_thread():
@@ -80,10 +82,11 @@ class Clock:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        used = self.stop()
+        used, since, before = self.stop(), time.monotonic(), self.paused_seconds
         try:
             yield
         finally:
+            self.paused_seconds = before + time.monotonic() - since
             self.start(used)
 
     def _ring(self, *_: Any) -> None:

@@ -13,7 +13,7 @@ from arena.players import Vector
 from arena.referee.clock import ADVERSARY, LEARNER, ROUND, TURN
 from arena.referee.protocol import FINE, WRONG_VALUES, Track, copy_into, write_index
 
-# What the adversary is shown. PEEK records its moves on the tape, and REPLAY plays them back.
+# What the adversary is shown. REPLAY plays back the moves that were recorded on a tape.
 BLIND, FORECAST, PEEK, REPLAY = range(4)
 
 
@@ -41,6 +41,9 @@ class Sheet(NamedTuple):
     tally: Vector
     checkpoints: NDArray[np.int64]
     snapshots: Vector
+    plays: Vector
+    moves: Vector
+    """These two have a row for each checkpoint, or none."""
     progress: NDArray[np.int64]
 
 
@@ -78,7 +81,7 @@ def _specialised(read_play: Any, settle: Any, watches_points: bool) -> Callable[
                 fault = call(adversary.moves, adversary.moves_block, 0, 0.0)
                 if fault:
                     return fault
-            if sight == PEEK:
+            if len(tape) and sight != REPLAY:
                 copy_into(tape[t - start], move)
             for die in range(len(sheet.dice)):
                 sheet.dice[die] = uniform(sheet.coins)
@@ -94,12 +97,15 @@ def _specialised(read_play: Any, settle: Any, watches_points: bool) -> Callable[
             call(learner.observes, learner.observes_block, action, real)
             if t + 1 == sheet.checkpoints[checkpoint]:
                 copy_into(sheet.snapshots[checkpoint], sheet.tally)
+                if len(sheet.plays):
+                    copy_into(sheet.plays[checkpoint], play)
+                    copy_into(sheet.moves[checkpoint], move)
                 checkpoint += 1
             if t & 255 == 0:
                 handle_signals()
         return FINE
 
     word, words, vector, table = types.int64, types.int64[::1], types.float64[::1], types.float64[:, ::1]
-    sheet = types.NamedTuple((word, vector, vector, vector, vector, words, table, words), Sheet)
+    sheet = types.NamedTuple((word, vector, vector, vector, vector, words, table, table, table, words), Sheet)
     loop: Any = kernel(play_rounds, (PORT, PORT, sheet, word, table, word, word)).entry_point
     return loop

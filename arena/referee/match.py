@@ -17,7 +17,7 @@ from arena.referee.loop import BLIND, FORECAST, PEEK, REPLAY, Port
 from arena.referee.outcomes import OK, UNMET, Outcome
 from arena.referee.pairing import Pairing
 from arena.referee.seats import CompiledSeat, PlainSeat, plain_hook
-from arena.referee.table import Table, buffers
+from arena.referee.table import Table, Trace, buffers
 
 TAPE_FLOATS = 2**20
 """A rehearsal runs at most this far ahead, so that memory does not grow with the horizon."""
@@ -34,6 +34,7 @@ class Match:
     ) -> None:
         self._pairing, self._seed, self._clock, self._program = pairing, seed, clock, program
         self._seats, self._checkpoints = ExitStack(), pairing.checkpoints
+        self._tracing = False
 
     def play(self, rounds: int) -> Outcome:
         """Play the first `rounds` rounds. Whatever a player raises passes through."""
@@ -46,12 +47,11 @@ class Match:
         curve, sampled, details = game.track.scores(game.game, snapshots)
         return Outcome(self._seed, OK, float(curve[-1]), sampled, curve.tobytes(), details.tobytes(), seconds)
 
-    def trace(self, checkpoints: NDArray[np.int64]) -> Vector:
-        """The tally at each of these rounds, of a match that is known to finish."""
-        self._checkpoints = checkpoints
-        snapshots = self._played(self._pairing.horizon)[0]
-        assert snapshots is not None
-        return snapshots
+    def trace(self, checkpoints: NDArray[np.int64]) -> Trace:
+        """Record at each of these rounds a match that is known to finish."""
+        self._checkpoints, self._tracing = checkpoints, True
+        self._played(self._pairing.horizon)
+        return self._last_table.trace
 
     def _seed_globals(self) -> None:
         pairing = self._pairing
@@ -72,18 +72,19 @@ class Match:
             else:
                 table = self._table(self._generator("learner"))
                 table.play(BLIND, 0, rounds)
-            return table.snapshots if table else None, self._clock.stop()
+            return table.trace.tallies if table else None, self._clock.stop()
 
     def _rehearsed(self, rounds: int) -> Table:
         private = self._table(self._generator("adversary's learner"), "adversary's referee")
         width = len(self._adversary.move)
+        sight = FORECAST if self._pairing.adversary.cls.rehearses == "distribution" else PEEK
         tape = np.empty((min(rounds, TAPE_FLOATS // width), width))
-        private.play(PEEK, 0, len(tape), tape)
+        private.play(sight, 0, len(tape), tape)
         table = self._table(self._generator("learner"))
         for start in range(0, rounds, len(tape)):
             stop = min(rounds, start + len(tape))
             if start:
-                private.play(PEEK, start, stop, tape)
+                private.play(sight, start, stop, tape)
             table.play(REPLAY, start, stop, tape)
         return table
 
@@ -105,7 +106,10 @@ class Match:
     def _table(self, rng: np.random.Generator, referee: str = "referee") -> Table:
         pairing = self._pairing
         learner, coins = self._enter(pairing.learner, rng), self._generator(referee)
-        return Table(pairing.game, self._checkpoints, learner, self._adversary, coins, self._clock)
+        self._last_table = Table(
+            pairing.game, self._checkpoints, learner, self._adversary, coins, self._clock, self._tracing
+        )
+        return self._last_table
 
     def _enter(self, entrant: Entrant, rng: np.random.Generator) -> Port:
         game = self._pairing.game

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.attacks.moves import Moves
 from arena.games import Game
 from arena.players import Vector, takes_forecast
 from arena.referee.sampling import draw_action, explain_distribution
@@ -88,6 +89,12 @@ class Scores(NamedTuple):
     """What the track's `details` names."""
 
 
+class Minimax(NamedTuple):
+    value: float
+    exact: bool
+    """Otherwise it is the leading term as the horizon grows."""
+
+
 class Adapter(NamedTuple):
     """Lets another track's learners play some of this track's games, as if they were at home."""
 
@@ -130,6 +137,10 @@ class Track:
     """From the game and the tally at each checkpoint."""
     sparring: Mapping[str, type]
     """By role, a plain player to compare a compiled opponent's two modes against."""
+    moves: Callable[[Any], Moves]
+    """The adversary's moves, as an attack writes them."""
+    position: Callable[[Any, Vector], Vector]
+    """For each tally, the numbers that decide how much more the score will change."""
     data: Callable[[Any], Vector] = lambda game: np.empty(0)
     """The numbers of a game that `settle` and `read_play` read."""
     horizons: tuple[int, ...] = (10_000,)
@@ -143,6 +154,8 @@ class Track:
     """A game's class and certificate, within some seconds. With None, as boards show them."""
     picture: Callable[..., dict[str, Any]] | None = None
     """What to draw of a game; given some rounds and the tally at each, of a match too."""
+    minimax: Callable[[Any, int], Minimax | None] = lambda game, horizon: None
+    """The least worst case that any learner can have, where it is known."""
     adapter: Adapter | None = None
     suffixes: tuple[str, ...] = ()
     """A file with one of these is a game: the `payoff` of the constructor named after the track."""

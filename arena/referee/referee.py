@@ -24,6 +24,7 @@ from arena.referee.mirror import compiled_mirror
 from arena.referee.outcomes import FORFEIT, Outcome, timed_out
 from arena.referee.pairing import Pairing
 from arena.referee.selfplay import SelfPlayMatch
+from arena.referee.table import Trace
 
 RERUN_ROUNDS = 100_000
 """A compiled player that raises by this round is rerun as Python, for the traceback."""
@@ -53,8 +54,8 @@ class Referee:
                     outcome, rerun = self._with_traceback(pairing, outcome), False
                 yield outcome
 
-    def trace(self, pairing: Pairing, seed: int, checkpoints: NDArray[np.int64]) -> Vector:
-        """Play again a match that finished, and return its tally at each of these rounds."""
+    def trace(self, pairing: Pairing, seed: int, checkpoints: NDArray[np.int64]) -> Trace:
+        """Play again a match that finished, and record it at each of these rounds."""
         with borrowed_globals(), pairing.learner.active(), pairing.adversary.active():
             return Match(pairing, seed, self.clock, self._program).trace(checkpoints)
 
@@ -65,7 +66,7 @@ class Referee:
                 return refusal
             with pairing.learner.active():
                 match = SelfPlayMatch(pairing, 0, self.clock, self._program)
-                result = self._judged(0, partial(match.follow, next_stop))
+                result = self.judged(0, partial(match.follow, next_stop))
                 if isinstance(result, Outcome) and pairing.compiling and _lacks_traceback(result):
                     return self._with_traceback(pairing, result)
                 return result
@@ -74,14 +75,14 @@ class Referee:
         match = (SelfPlayMatch if pairing.game.track.seats else Match)(
             pairing, seed, self.clock, self._program
         )
-        return self._judged(seed, partial(match.play, rounds))
+        return self.judged(seed, partial(match.play, rounds))
 
     def _refusal(self, pairing: Pairing, seed: int) -> Outcome | None:
         """The outcome that every match gets if a player cannot be loaded or safely compiled."""
         for entrant in (pairing.learner, pairing.adversary):
-            key = (entrant, pairing.game.key, pairing.horizon)
+            key = (entrant.original or entrant, pairing.game.key, pairing.horizon)
             if key not in self._verdicts:
-                self._verdicts[key] = self._judged(seed, partial(self._admit, pairing, entrant))
+                self._verdicts[key] = self.judged(seed, partial(self._admit, pairing, entrant))
             if refusal := self._verdicts[key]:
                 return refusal._replace(seed=seed)
         return None
@@ -103,7 +104,7 @@ class Referee:
                     compiled_loop(view.track)
                 check_agreement(entrant, program, view, pairing.horizon, self.clock)
 
-    def _judged(self, seed: int, work: Callable[[], Result]) -> Result | Outcome:
+    def judged(self, seed: int, work: Callable[[], Result]) -> Result | Outcome:
         """Do the work against the clock, and charge any failure to the player whose turn it was."""
         progress = self.clock.progress
         progress[ROUND] = 0

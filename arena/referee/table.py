@@ -1,6 +1,7 @@
 """One match in progress: two seated players, the score sheet, and the loop between them."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,14 @@ from arena.referee.loop import Port, Sheet, compiled_loop
 from arena.referee.protocol import WRONG_INDEX, WRONG_LENGTH
 
 NO_TAPE = np.empty((0, 0))
+
+
+class Trace(NamedTuple):
+    """A row for each checkpoint. The two sides' moves are kept only on request."""
+
+    tallies: Vector
+    plays: Vector
+    moves: Vector
 
 
 def buffers(game: NamedGame, role: str) -> tuple[Vector, Vector]:
@@ -32,6 +41,7 @@ class Table:
         adversary: Port,
         coins: np.random.Generator,
         clock: Clock,
+        tracing: bool = False,
     ) -> None:
         self._game, self._learner, self._adversary, self._coins = game, learner, adversary, coins
         self._loop = compiled_loop(game.track)
@@ -44,6 +54,8 @@ class Table:
             tally=np.zeros(sizes.tally),
             checkpoints=checkpoints,
             snapshots=np.zeros((len(checkpoints), sizes.tally)),
+            plays=np.zeros((len(checkpoints) * tracing, sizes.play)),
+            moves=np.zeros((len(checkpoints) * tracing, sizes.move)),
             progress=clock.progress,
         )
 
@@ -55,9 +67,8 @@ class Table:
             raise Foul(self._explain(fault))
 
     @property
-    def snapshots(self) -> Vector:
-        """The tally at each checkpoint."""
-        return self._sheet.snapshots
+    def trace(self) -> Trace:
+        return Trace(self._sheet.snapshots, self._sheet.plays, self._sheet.moves)
 
     def _explain(self, fault: int) -> str:
         by_learner = self._sheet.progress[TURN] == LEARNER

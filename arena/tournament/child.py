@@ -30,6 +30,8 @@ class Child:
 
     def close(self, patience: float = 0.0) -> str:
         """Hang up, give it `patience` seconds to exit, then kill it. Returns the end of its log."""
+        if self._log.closed:
+            return ""
         self.connection.close()
         try:
             self.process.wait(patience)

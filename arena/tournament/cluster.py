@@ -46,30 +46,67 @@ def quiet_environment(home: Path) -> dict[str, str]:
     return {**_NO_REPORTS, **_LOOPBACK, **token, "HOME": str(home), "PYTHONUSERBASE": site.getuserbase()}
 
 
-def play_on_ray(
-    job: Job, schedule: Schedule, workers: int | None, address: str | None
-) -> Generator[Results, None, None]:
-    if address is None and "ray" in sys.modules and sys.modules["ray"].is_initialized():
-        yield from _deal(job, schedule, workers)
-    elif address in (None, "local"):
-        # Ray's sockets go in here, and their paths must be short.
-        with tempfile.TemporaryDirectory(prefix="arena-", dir="/tmp", ignore_cleanup_errors=True) as home:
-            options = {
-                "address": "local",
-                "num_cpus": workers or _cores(),
+class Cluster(ExitStack):
+    """Ray is started, or joined, when it first has something to play, and stays until this is closed."""
+
+    def __init__(self, workers: int | None, address: str | None) -> None:
+        super().__init__()
+        self._workers, self._address = workers, address
+        self._is_private = address in (None, "local")
+        self._driver: Child | None = None
+
+    def play(self, job: Job, schedule: Schedule) -> Generator[Results, None, None]:
+        if self._address is None and callers_ray():
+            yield from _deal(job, schedule, self._workers)
+            return
+        request = (
+            (replace(job, home=str(Path.home())), schedule, None)
+            if self._is_private
+            else (job, schedule, self._workers)
+        )
+        reply: Results | Exception | None = []
+        with suppress(EOFError, ConnectionError):
+            driver = self._driver or self._start()
+            driver.connection.send(request)
+            while isinstance(reply, list):
+                yield reply
+                reply = driver.connection.recv()
+        if isinstance(reply, Exception):
+            raise reply
+        if reply is not None:
+            assert self._driver is not None
+            log = self._driver.close(SHUTDOWN_SECONDS)
+            raise RuntimeError(f"Ray stopped before the run was over. Finished matches are kept.\n{log}")
+
+    def _start(self) -> Child:
+        options: dict[str, Any] = {"address": self._address or "local"}
+        if self._is_private:
+            # Ray's sockets go in here, and their paths must be short.
+            home = self.enter_context(
+                tempfile.TemporaryDirectory(prefix="arena-", dir="/tmp", ignore_cleanup_errors=True)
+            )
+            environment = quiet_environment(Path(home))
+            options |= {
+                "num_cpus": self._workers or cores(),
                 "num_gpus": 0,
                 "include_dashboard": False,
                 "object_store_memory": 200_000_000,
                 "_temp_dir": home,
             }
-            job = replace(job, home=str(Path.home()))
-            yield from _from_driver(quiet_environment(Path(home)), options, job, schedule, None)
-    else:
-        environment = _NO_REPORTS | (_LOOPBACK if _reach(str(address)) else {})
-        yield from _from_driver(environment, {"address": address}, job, schedule, workers)
+        else:
+            environment = _NO_REPORTS | (_LOOPBACK if _reach(options["address"]) else {})
+        # It is detached: after Ctrl-C or this process's death, it sees the pipe close and shuts Ray down.
+        self._driver = Child(__name__, os.environ | environment, detached=True)
+        self.callback(self._driver.close, SHUTDOWN_SECONDS)
+        self._driver.connection.send(options)
+        return self._driver
 
 
-def _cores() -> int:
+def callers_ray() -> bool:
+    return "ray" in sys.modules and bool(sys.modules["ray"].is_initialized())
+
+
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -83,24 +120,6 @@ def _reach(address: str) -> bool:
             return ipaddress.ip_address(connection.getpeername()[0]).is_loopback
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot reach a Ray cluster at '{address}': {error}.") from None
-
-
-def _from_driver(environment: dict[str, str], *request: Any) -> Generator[Results, None, None]:
-    # It is detached: after Ctrl-C or this process's death, it sees the pipe close and shuts Ray down.
-    driver = Child(__name__, os.environ | environment, detached=True)
-    reply: Results | Exception | None = []
-    try:
-        with suppress(EOFError, ConnectionError):
-            driver.connection.send(request)
-            while isinstance(reply, list):
-                yield reply
-                reply = driver.connection.recv()
-    finally:
-        log = driver.close(SHUTDOWN_SECONDS)
-    if isinstance(reply, Exception):
-        raise reply
-    if reply is not None:
-        raise RuntimeError(f"Ray stopped before the run was over. Finished matches are kept.\n{log}")
 
 
 def _deal(job: Job, schedule: Schedule, workers: int | None) -> Generator[Results, None, None]:
@@ -134,7 +153,7 @@ def _drive() -> None:
     import ray
 
     connection = parent_connection()
-    options, job, schedule, workers = connection.recv()
+    options, request = connection.recv(), connection.recv()
     with ExitStack() as stack:
         if "_temp_dir" in options:  # The parent removes it too, but may have been killed.
             stack.callback(shutil.rmtree, options["_temp_dir"], ignore_errors=True)
@@ -144,12 +163,15 @@ def _drive() -> None:
                 ray.init(**options, log_to_driver=False, logging_level=logging.ERROR)
             except Exception as error:
                 raise InputError(f"Cannot use Ray at '{options['address']}': {error}") from None
-            for results in stack.enter_context(closing(_deal(job, schedule, workers))):
-                connection.send(results)
+            with suppress(EOFError):
+                while True:
+                    with closing(_deal(*request)) as stream:
+                        for results in stream:
+                            connection.send(results)
+                    connection.send(None)
+                    request = connection.recv()
         except InputError as error:
             connection.send(error)
-        else:
-            connection.send(None)
 
 
 if __name__ == "__main__":

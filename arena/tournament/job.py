@@ -2,15 +2,27 @@
 
 import secrets
 import sys
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol
 
 from arena.environment import versions
+from arena.referee.outcomes import Outcome
+
+if TYPE_CHECKING:
+    from arena.referee.referee import Referee
+
+
+class Errand(Protocol):
+    """Work other than a pairing's matches, such as a search."""
+
+    def outcomes(self, referee: "Referee", seeds: Iterable[int]) -> Iterator[Outcome]: ...
 
 
 @dataclass(frozen=True)
 class Job:
     pairings: bytes
-    """A pickled dict by id. Only the process that plays them opens it."""
+    """A pickled dict of pairings and errands, by id. Only the process that plays them opens it."""
     timeout: float
     home: str | None = None
     """The user's home folder, for workers of a Ray that was started with another."""

@@ -29,6 +29,7 @@ class Board:
     learners: list[Entrant]
     adversaries: list[Entrant]
     """Empty for self-play."""
+    is_recorded: bool
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Cell:
     entered: bool
     """False for the baseline, when the suite does not list it."""
     baseline: bool
+    attack: dict[str, Any] | None = None
+    """The document of an adversary that was searched for this learner."""
 
 
 class Plan:
@@ -82,7 +85,8 @@ class Plan:
         if twin and twin.game.key != game.key:
             raise InputError(f"Two different games are both called {title}. Rename one of their files.")
         if learners and (adversaries or game.track.seats) and not twin:
-            self.boards.append(Board(title, game, sorted(set(horizons)), learners, adversaries))
+            is_recorded = any(map(self._shapes.get, adversaries))
+            self.boards.append(Board(title, game, sorted(set(horizons)), learners, adversaries, is_recorded))
 
     def _fitting(self, entrants: list[Entrant], game: NamedGame) -> list[Entrant]:
         fitting = []

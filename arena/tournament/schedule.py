@@ -21,6 +21,8 @@ class Work:
     horizon: int
     cost_group: str
     """Pairings of one group are expected to take about as long per round."""
+    alone: bool = False
+    """Whether it is long, and should have a batch to itself."""
 
 
 class Schedule:
@@ -44,6 +46,7 @@ class Schedule:
             item = self._work[self._queue.popleft()]
             rate = self._round_seconds.get(item.pairing, self._round_seconds.get(item.cost_group))
             cost = BATCH_SECONDS / FIRST_SEEDS if rate is None else SET_UP_SECONDS + rate * item.horizon
+            cost = BATCH_SECONDS if item.alone else cost
             count = max(1, int(budget / cost))
             if seeds := item.seeds[:count]:
                 batch.setdefault(item.pairing, []).extend(seeds)

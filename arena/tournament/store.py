@@ -85,6 +85,10 @@ class Store:
         )
         return dict(self.connection.execute(query, (pairing, seeds, limit)))
 
+    def outcome(self, pairing: int, seed: int) -> Outcome:
+        query = f"SELECT {', '.join(Outcome._fields)} FROM matches WHERE pairing = ? AND seed = ?"
+        return Outcome(*self.connection.execute(query, (pairing, seed)).fetchone())
+
     def entered_statuses(self) -> Counter[str]:
         query = f"SELECT status, count(*) FROM {CURRENT_MATCHES} WHERE entered GROUP BY status"
         return Counter(dict(self.connection.execute(query)))

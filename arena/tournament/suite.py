@@ -10,7 +10,7 @@ from arena.errors import InputError, suggestion
 from arena.games import MAX_HORIZON
 
 EVERY_BUILT_IN = "all"
-MAX_SEEDS = 1_000_000
+MAX_SEEDS, SEARCH_MATCHES = 1_000_000, 600
 
 
 def means_all(item: Any) -> bool:
@@ -34,8 +34,13 @@ class Suite(BaseModel):
     games: Specs = [EVERY_BUILT_IN]
     learners: Specs = [EVERY_BUILT_IN]
     adversaries: Specs = [EVERY_BUILT_IN]
-    search: bool = False
+    search: bool | Annotated[int, Field(ge=10, le=10**7)] = False
     timeout: Annotated[float, Field(gt=0, le=10**7)] = 60.0
+
+    @property
+    def search_matches(self) -> int:
+        """The budget of each search, as the rounds of so many matches."""
+        return SEARCH_MATCHES if self.search is True else self.search
 
 
 def make_suite(keys: Mapping[str, Any], source: str = "") -> Suite:
@@ -51,6 +56,4 @@ def make_suite(keys: Mapping[str, Any], source: str = "") -> Suite:
         raise InputError(
             f"{prefix}{problem['loc'][0]} cannot be {problem['input']!r}. {problem['msg']}."
         ) from None
-    if suite.search:
-        raise InputError(f"{prefix}This version cannot search for adversaries. Set search = false.")
     return suite

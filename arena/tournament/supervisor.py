@@ -49,9 +49,8 @@ class Supervisor:
         child, self._child = self._child, None
         return child.close() if child else ""
 
-    def _attempt(self, batch: Batch) -> Results | Death:
-        overdue = False
-        with suppress(EOFError, ConnectionError):
+    def start(self, batch: Batch) -> None:
+        with suppress(ConnectionError):
             if self._child is None:
                 self._progress[:] = 0
                 home = {"HOME": self.job.home} if self.job.home else {}
@@ -59,8 +58,22 @@ class Supervisor:
                     "arena.tournament.worker", os.environ | _ONE_THREAD | home, [self._memory.fileno()]
                 )
                 self._child.connection.send(self.job)
+            self._child.connection.send(batch)
+
+    def finish(self) -> Outcome:
+        """The outcome of the one piece of work that was started."""
+        result = self._result()
+        return result.outcome if isinstance(result, Death) else result[0][1]
+
+    def _attempt(self, batch: Batch) -> Results | Death:
+        self.start(batch)
+        return self._result()
+
+    def _result(self) -> Results | Death:
+        assert self._child is not None
+        overdue = False
+        with suppress(EOFError, ConnectionError):
             connection, process = self._child.connection, self._child.process
-            connection.send(batch)
             while not connection.poll(0.1) and process.poll() is None and not overdue:
                 overdue = elapsed(self._progress) > self.job.timeout + GRACE_SECONDS
             if connection.poll():

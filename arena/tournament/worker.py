@@ -17,14 +17,14 @@ from arena.referee.pairing import Pairing
 from arena.referee.referee import Referee
 from arena.referee.turns import sampling_turns
 from arena.tournament.child import parent_connection
-from arena.tournament.job import Job
+from arena.tournament.job import Errand, Job
 from arena.tournament.schedule import BATCH_SECONDS, Batch, Results, Schedule
 
 IDLE_SECONDS = 60
 _PR_SET_PDEATHSIG = 1
 
 
-def play_batch(referee: Referee, pairings: Mapping[int, Pairing], batch: Batch) -> Results:
+def play_batch(referee: Referee, pairings: Mapping[int, Pairing | Errand], batch: Batch) -> Results:
     """Play in order. Leave the rest after a timeout, or once the batch has far outrun its estimate."""
     results: Results = []
     deadline, progress = time.monotonic() + 4 * BATCH_SECONDS, referee.clock.progress
@@ -37,14 +37,15 @@ def play_batch(referee: Referee, pairings: Mapping[int, Pairing], batch: Batch) 
             yield seed
 
     for pairing, seeds in batch:
-        for outcome in referee.play(pairings[pairing], announced(pairing, seeds)):
+        work, due = pairings[pairing], announced(pairing, seeds)
+        for outcome in referee.play(work, due) if isinstance(work, Pairing) else work.outcomes(referee, due):
             results.append((pairing, outcome))
     progress[PAIRING] = 0
     return results
 
 
 def play_in_process(
-    pairings: Mapping[int, Pairing], schedule: Schedule, timeout: float
+    pairings: Mapping[int, Pairing | Errand], schedule: Schedule, timeout: float
 ) -> Generator[Results, None, None]:
     with Clock(timeout) as clock, sampling_turns(clock.progress), one_thread():
         referee = Referee(clock)

@@ -1,7 +1,8 @@
 """The adversarial multi-armed bandit: the learner sees only the loss of the action drawn."""
 
+from arena.games import LossGame
 from arena.players import BanditLearner, Vector
-from arena.referee.protocol import Call, index_and_real
+from arena.referee.protocol import Call, Minimax, index_and_real
 from arena.tracks.losses import charge, loss_track
 
 
@@ -18,4 +19,12 @@ def settle(
     return charge(tally, play, mass, action, losses), losses[action]
 
 
-TRACK = loss_track("bandit", BanditLearner, Call("observe", index_and_real, ("action", "loss")), settle)
+def _minimax(game: LossGame, horizon: int) -> Minimax | None:
+    from arena.minimax.bandit import bandit_minimax
+
+    return bandit_minimax(game.n_actions, horizon)
+
+
+TRACK = loss_track(
+    "bandit", BanditLearner, Call("observe", index_and_real, ("action", "loss")), settle, _minimax
+)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from arena.attacks.moves import cost_moves
 from arena.decisions.games import GAMES, LinearGame
 from arena.decisions.oracles import SLACK, holds, largest_cost
 from arena.players import CostAdversary, Vector
@@ -108,6 +109,8 @@ def cost_track(name: str, make: Callable[..., LinearGame], learner: type, feedba
         ),
         scores=_regret,
         sparring={"learner": RandomPoints, "adversary": RandomCosts},
+        moves=cost_moves,
+        position=lambda game, tallies: tallies[:, : game.dimension],
         data=lambda game: game.decisions.packed,
         horizons=HORIZONS,
         details="",

@@ -1,7 +1,8 @@
 """Prediction with expert advice: the learner sees every action's loss."""
 
+from arena.games import LossGame
 from arena.players import ExpertsLearner, Vector
-from arena.referee.protocol import Call, copy_into, the_vector
+from arena.referee.protocol import Call, Minimax, copy_into, the_vector
 from arena.tracks.losses import charge, loss_track
 
 
@@ -19,6 +20,12 @@ def settle(
     return charge(tally, play, mass, action, losses), 0.0
 
 
+def _minimax(game: LossGame, horizon: int) -> Minimax | None:
+    from arena.minimax.experts import experts_minimax
+
+    return experts_minimax(game.n_actions, horizon)
+
+
 TRACK = loss_track(
-    "experts", ExpertsLearner, Call("observe", the_vector, ("losses",), takes_vector=True), settle
+    "experts", ExpertsLearner, Call("observe", the_vector, ("losses",), takes_vector=True), settle, _minimax
 )

@@ -10,9 +10,10 @@ from typing import Annotated
 import numpy as np
 from annotated_types import Ge, Le
 
+from arena.attacks.moves import loss_moves
 from arena.games import MAX_ACTIONS, LossGame
 from arena.players import LossAdversary, Vector
-from arena.referee.protocol import Call, Returns, Scores, Sizes, Track
+from arena.referee.protocol import Call, Minimax, Returns, Scores, Sizes, Track
 from arena.tracks.sparring import RandomLearner, RandomLosses
 
 
@@ -41,7 +42,18 @@ def _regret(game: LossGame, snapshots: Vector) -> Scores:
     return Scores(curve, float(curve[-1] + snapshots[-1, -1]), snapshots[-1, :-1])
 
 
-def loss_track(name: str, learner: type, feedback: Call, settle: Callable[..., tuple[bool, float]]) -> Track:
+def _gaps(game: LossGame, tallies: Vector) -> Vector:
+    regrets = tallies[:, : game.n_actions]
+    return regrets - regrets.max(axis=1, keepdims=True)
+
+
+def loss_track(
+    name: str,
+    learner: type,
+    feedback: Call,
+    settle: Callable[..., tuple[bool, float]],
+    minimax: Callable[..., Minimax | None],
+) -> Track:
     def game(*, n_actions: Annotated[int, Ge(2), Le(MAX_ACTIONS)] = 10) -> LossGame:
         """A loss in [0, 1] for each action, each round."""
         return LossGame(name, n_actions)
@@ -59,4 +71,7 @@ def loss_track(name: str, learner: type, feedback: Call, settle: Callable[..., t
         explain_move=_explain,
         scores=_regret,
         sparring={"learner": RandomLearner, "adversary": RandomLosses},
+        moves=loss_moves,
+        position=_gaps,
+        minimax=minimax,
     )

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from arena.attacks.moves import outcome_moves
 from arena.geometry.constrained import solve_constrained
 from arena.monitoring.examples import GAMES
 from arena.monitoring.games import TRACK as NAME
@@ -75,6 +76,8 @@ TRACK = replace(
     explain_move=explain_distribution,
     scores=lambda game, snapshots: BANDIT.scores(game, snapshots[:, : game.n_actions + 1]),
     sparring={"learner": RandomLearner, "adversary": RandomOutcomes},
+    moves=outcome_moves,
+    minimax=lambda game, horizon: None,
     data=_data,
     horizons=HORIZONS,
     prepare=_prepare,

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from arena.approach.games import TargetGame
 from arena.approach.scene import scene
+from arena.attacks.moves import outcome_moves
 from arena.games import Game
 from arena.geometry.matrix import solve_matrix
 from arena.geometry.projection import nearest_mixture, project_each
@@ -131,6 +132,8 @@ def outcome_track(
         explain_move=explain_distribution,
         scores=_distance,
         sparring={"learner": RandomLearner, "adversary": RandomOutcomes},
+        moves=outcome_moves,
+        position=_frequencies,
         data=_data,
         horizons=HORIZONS,
         checkpoints=_checkpoints,

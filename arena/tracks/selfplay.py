@@ -61,4 +61,5 @@ TRACK = replace(
     details="last_gaps",
     prepare=_prepare,
     inspect=report,
+    minimax=lambda game, horizon: None,
 )

@@ -1,0 +1,1 @@
+"""The least worst-case regret that any learner can have, where it can be computed."""

@@ -1,0 +1,133 @@
+"""The plainest attack that keeps most of the damage."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from arena.attacks.script import Attack, Phase, Step, tidy
+from arena.search.budget import Budget
+from arena.search.knobs import Knob, knobs_of
+from arena.search.race import Race
+
+KEPT = 0.97
+_PLAIN: dict[str, Any] = {"noise": 0.0, "drift": None, "random": False, "order": "", "watch": ""}
+LONG = 12
+"""A list with more steps than this is not taken apart one by one."""
+
+
+def simplify(race: Race, attack: Attack, budget: Budget, bound: float | None) -> Attack:
+    """It stays well above any `bound` that it breaks."""
+    seeds = _seeds(race, attack, budget)
+    if (values := race.values(attack, seeds)) is None:
+        return attack
+    mean = float(values.mean())
+    floor = mean - (1 - KEPT) * abs(mean)
+    floor = max(floor, (mean + bound) / 2) if bound is not None and mean > bound else floor
+
+    def keeps_damage(simpler: Attack) -> bool:
+        few = seeds[: (len(seeds) + 3) // 4]
+        allowance = mean - floor + 2 * values.std() * math.sqrt(1 / len(few) - 1 / len(seeds))
+        return (
+            race.mean(simpler, few) >= values[few].mean() - allowance and race.mean(simpler, seeds) >= floor
+        )
+
+    for variants, share in ((_smaller, 0.4), (_rounder, 0.8), (_smaller, 1.0)):
+        part = budget.part(share)
+        refused: set[Any] = set()
+        while part.left:
+            change, simpler = next(
+                ((c, one) for c, one in variants(attack) if c not in refused), (None, attack)
+            )
+            if change is None:
+                break
+            if (simpler := tidy(simpler)) != attack and keeps_damage(simpler):
+                attack, refused = simpler, refused if variants is _rounder else set()
+            else:
+                refused.add(change)
+    return attack
+
+
+def _seeds(race: Race, attack: Attack, budget: Budget) -> range:
+    """Enough to measure the damage, as far as the budget goes."""
+    count, part = 2, budget.part(0.04)
+    while (values := race.values(attack, range(count))) is not None and part.left and count < 1000:
+        if values.std() <= (1 - KEPT) * abs(values.mean()) * math.sqrt(count) / 2:
+            break
+        count *= 2
+    return range(count)
+
+
+def _smaller(attack: Attack) -> Iterator[tuple[Any, Attack]]:
+    """Each with fewer parts, under a name for the change."""
+    phases = attack.phases
+    for at, phase in enumerate(phases if len(phases) > 1 else ()):
+        yield ("drop", at), attack._replace(phases=phases[:at] + phases[at + 1 :])
+        if 0 < at < len(phases) - 1:
+            longer = phases[at - 1]._replace(until=phase.until)
+            yield ("absorb", at), attack._replace(phases=(*phases[: at - 1], longer, *phases[at + 1 :]))
+    for at, phase in enumerate(phases):
+        steps = phase.steps
+        if phase.growth != 1:
+            yield ("growth", at), attack.with_phase(at, growth=1.0)
+        if len(steps) > LONG:
+            yield from ((("fold", at, n), attack.with_phase(at, steps=one)) for n, one in _folded(phase))
+            continue
+        for position, step in enumerate(steps):
+            if len(steps) > 1:
+                yield (
+                    ("skip", at, position),
+                    attack.with_phase(at, steps=steps[:position] + steps[position + 1 :]),
+                )
+                twin = steps[position - 1]
+                yield (
+                    ("merge", at, position),
+                    attack.with_step(at, position, move=twin.move, order=twin.order),
+                )
+            for name, plain in _PLAIN.items():
+                if getattr(step, name):
+                    yield (name, at, position), attack.with_step(at, position, **{name: plain})
+    if attack.window > 1:
+        yield "window", attack._replace(window=1)
+
+
+def _folded(phase: Phase) -> Iterator[tuple[int, tuple[Step, ...]]]:
+    """A long list as a short cycle: a stretch from its middle, at the lags where it is most like itself."""
+    if not 0 < phase.period <= 10**5:
+        return
+    kinds = list(dict.fromkeys(step._replace(rounds=1) for step in phase.steps))
+    numbers = [kinds.index(step._replace(rounds=1)) for step in phase.steps]
+    tape = np.repeat(numbers, [step.rounds for step in phase.steps])
+    lags = range(1, min(len(tape) // 3, 500) + 1)
+    for lag in sorted(lags, key=lambda lag: round(float((tape[lag:] != tape[:-lag]).mean()), 2))[:3]:
+        start = len(tape) // 2 // lag * lag
+        yield lag, tuple(kinds[number] for number in tape[start : start + lag])
+
+
+def _rounder(attack: Attack) -> Iterator[tuple[Any, Attack]]:
+    """First all numbers at once, and then each, the roundest first."""
+    knobs = knobs_of(attack)
+    for digits in (1, 2, 3):
+        rounded = attack
+        for knob in knobs:
+            rounded = knob.set(rounded, _rounded(knob, digits))
+        yield ("all", digits), rounded
+    for knob in knobs:
+        if (knob.entries or knob.field == "noise") and knob.value % 1:
+            yield (knob._replace(value=0), "whole"), knob.set(attack, knob.clipped(round(knob.value)))
+    for digits in (1, 2, 3):
+        for knob in knobs:
+            # A flaw often begins at a round number, and the nearest may lie on its far side.
+            for away in (False, True) if knob.value != _rounded(knob, digits) else ():
+                yield (knob._replace(value=0), digits, away), knob.set(attack, _rounded(knob, digits, away))
+
+
+def _rounded(knob: Knob, digits: int, away: bool = False) -> float:
+    """To so many significant digits: the nearest such number, or else the one on the other side."""
+    if not knob.value:
+        return knob.value
+    unit = 10.0 ** (math.floor(math.log10(abs(knob.value))) + 1 - digits)
+    count = round(knob.value / unit)
+    count += (1 if count * unit < knob.value else -1) * away
+    return knob.clipped(float(f"{count * unit:.12g}"))
