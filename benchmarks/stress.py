@@ -6,7 +6,6 @@ from pathlib import Path
 import flawed
 
 import arena
-from arena.naming.catalogue import catalogue, tracks_of
 
 FLAWED = Path(flawed.__file__)
 GAMES = {

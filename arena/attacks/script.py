@@ -12,6 +12,7 @@ from arena.players import Count, Probability
 Move = Annotated[tuple[Annotated[float, Ge(-1), Le(1)], ...], MinLen(1)]
 Rounds = Annotated[int, Ge(0), Le(MAX_HORIZON)]
 Sight = Literal["nothing", "actions", "forecast", "copy's action", "copy's forecast"]
+EXTREME = 0.1
 LARGEST = -1
 """As the coordinate `at` which a step looks, whichever coordinate is the largest."""
 
@@ -67,8 +68,9 @@ class Attack(NamedTuple):
     sees: Sight = "nothing"
     window: Count = 1
     """The learner's play is averaged at the rate 1/`window`."""
-    scaling: tuple[Probability, Probability] = (1.0, 0.0)
-    """At r times the horizon, the phases and the steps are longer by these two powers of r."""
+    scaling: tuple[Probability, Probability, Probability] = (1.0, 0.0, 0.0)
+    """At r times the horizon, these powers of r lengthen the phases, lengthen the steps, and bring extreme
+    levels of play nearer their end."""
     tree: tuple[Node, ...] = ()
     spec: str = ""
 
@@ -108,15 +110,19 @@ class Attack(NamedTuple):
         ratio = horizon / self.horizon
         if ratio == 1:
             return self
-        slow, fast = (ratio**power for power in self.scaling)
+        slow, fast, nearer = (ratio**power for power in self.scaling)
 
         def longer(rounds: int, factor: float) -> int:
             return rounds and max(1, round(rounds * factor))
 
+        def level(step: Step) -> float:
+            end = float(round(step.level))
+            if step.watch == "play" and abs(step.level - end) < EXTREME:
+                return end + (step.level - end) / nearer
+            return step.level * (fast if step.watch == "lag" else 1)
+
         stretched = self.with_each_step(
-            lambda step: step._replace(
-                rounds=longer(step.rounds, fast), level=step.level * (fast if step.watch == "lag" else 1)
-            )
+            lambda step: step._replace(rounds=longer(step.rounds, fast), level=level(step))
         )
         phases = tuple(phase._replace(until=longer(phase.until, slow)) for phase in stretched.phases)
         return self._replace(horizon=horizon, phases=phases, window=longer(self.window, fast))

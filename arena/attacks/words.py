@@ -82,7 +82,7 @@ def _seen(attack: Attack) -> str:
         what = "mean" if attack.plays == "costs" or attack.sees.endswith("forecast") else "share"
         return f"{what} in the last {attack.window:,} or so plays"
     if attack.sees == "actions":
-        return "share in the last play"
+        return f"{'value' if attack.plays == 'costs' else 'share'} in the last play"
     return (
         "value"
         if attack.plays == "costs"

@@ -65,7 +65,7 @@ class Stress:
     bound: dict[str, Any] | None = field(repr=False)
     growth: list[dict[str, Any]] = field(repr=False)
     """The `mean`, `stderr` and declared `bound` at each `horizon`."""
-    exponent: dict[str, float | None] | None = field(repr=False)
+    exponent: dict[str, float] | None = field(repr=False)
     failure: dict[str, Any] | None = field(repr=False)
     """The `reason`, `traceback` and `attack`, if some attack made the learner forfeit."""
     matches: int = field(repr=False)
@@ -231,7 +231,7 @@ def _bound(result: Report) -> dict[str, Any] | None:
     return {**vars(bound), "status": status, **closest}
 
 
-def _exponent(samples: dict[int, Sample]) -> dict[str, float | None] | None:
+def _exponent(samples: dict[int, Sample]) -> dict[str, float] | None:
     from arena.leaderboards.exponents import fit_exponent
 
     fit = fit_exponent({horizon: [sample.values] for horizon, sample in samples.items()})

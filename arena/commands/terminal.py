@@ -76,7 +76,10 @@ def print_solution(done: "Solution") -> None:
 
 
 def _estimate(found: Mapping[str, Any]) -> str:
-    return f"{found['mean']:.6g}" if not found["stderr"] else f"{found['mean']:.5g} ± {found['stderr']:.2g}"
+    if not (error := found["stderr"]):
+        return f"{found['mean']:z.7g}"
+    decimals = max(0, 1 - math.floor(math.log10(error)))
+    return f"{found['mean']:z,.{decimals}f} ± {error:,.{decimals}f}"
 
 
 def print_stress(done: "Stress") -> None:

@@ -16,7 +16,7 @@ from arena.referee.protocol import Minimax
 LONGEST = 6
 _LOSSES = list(itertools.product((0, 1), repeat=2))
 Row = dict[object, float]
-History = tuple[tuple[int, int], ...]
+History = tuple[tuple[int, ...], ...]
 
 
 @cache

@@ -60,7 +60,8 @@ def attack_entrants(attack: Attack, label: str) -> list[Entrant]:
 
 def _attack_named(spec: Spec, folder: Path) -> tuple[Attack, str] | None:
     """An attack with its label, if the spec is its document or file. A catalogued name comes first."""
-    target, document = spec.target, None
+    target: Any = spec.target
+    document: Any = None
     if isinstance(target, Mapping):
         target, document = "the attack", target
     elif not isinstance(target, str) or target.lower().endswith(TABLE_SUFFIXES):

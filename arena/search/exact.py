@@ -119,11 +119,11 @@ def _successors(
 ) -> tuple[list[Copy], list[Any], Indices]:
     """The distinct learners a round later, a past for each, and which follows each branch."""
     numbers: dict[Any, int] = {}
-    heirs, later, later_pasts = np.zeros(branches.reals.shape, np.int64), [], []
+    heirs, later, later_pasts = np.zeros(branches.reals.shape, np.int64), list[Copy](), []
     for at, learner in enumerate(learners):
         seen: dict[Feedback, int] = {}
         for action in np.flatnonzero(branches.chances[at]).tolist():
-            for move in range(heirs.shape[1]):
+            for move in range(len(heirs[at])):
                 if (feedback := copies.feedback(branches, at, move, action)) not in seen:
                     child = copies.after(learner, feedback, played)
                     seen[feedback] = numbers.setdefault((child.state, child.play.tobytes()), len(numbers))

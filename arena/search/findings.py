@@ -89,7 +89,7 @@ def search(
     failures = [failure for failure in (trials.failure, *(one.failure for one in finds)) if failure]
     race, bound = Race(judge, known.habits.steady, np.random.default_rng(0)), declared_bound(judge)
     entries = [
-        *known.pool[:4],
+        *known.pool[:6],
         *([exact.attack] if exact else []),
         *(a for one in finds for a in one.attacks),
     ]
@@ -99,15 +99,17 @@ def search(
         entries += [
             attack._replace(sees="copy's forecast") for attack in entries if attack.sees == "forecast"
         ]
-    pool = race.playoff(known.pool[:5], budget.part(0.06))
+    pool = race.playoff(known.pool[:6], budget.part(0.1))
     entries = [*([pool] if pool else []), *sorted(entries, key=lambda attack: attack.sees.startswith("copy"))]
     winners = _winners(race, entries, budget.part(0.4 if subject.as_ranked else 0.25))
     plain = budget.part(1.0 if subject.as_ranked else 0.45)
-    for place, (kind, attack) in enumerate(list(winners.items())):
-        part = plain.part(0.7 if place + 1 < len(winners) else 1.0)
+    for place, (kind, attack) in enumerate(winners.items()):
         if not (exact and attack == exact.attack):
-            simpler = simplify(race, attack, part, bound.value if bound else None)
-            winners[kind] = simpler
+            part, peers = (
+                plain.part(0.7 if place + 1 < len(winners) else 1.0),
+                [a for a in entries if judge.kind(a) == kind],
+            )
+            winners[kind] = simplify(race, attack, part, bound.value if bound else None, peers)
     attacks: dict[Kind, Attack] = {}
     for attack in winners.values():  # Simplifying can make an attack of a weaker kind.
         attacks.setdefault(judge.kind(attack), attack)

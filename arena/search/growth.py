@@ -11,7 +11,11 @@ from arena.search.race import Race
 from arena.search.trials import Trials
 from arena.search.verdict import Sample, score
 
-SCALINGS = ((1.0, 0.0), (1.0, 1.0), (0.0, 0.0), (1.0, 0.5), (0.5, 0.5))
+SCALINGS = [
+    (phases, steps, levels)
+    for levels in (0.0, 0.5, 1.0)
+    for phases, steps in ((1.0, 0.0), (1.0, 1.0), (1.0, 0.5), *[(0.0, 0.0), (0.5, 0.5)] * (not levels))
+]
 RATIOS, FEWEST_SEEDS = (10, 4, 2), 4
 
 
@@ -24,10 +28,10 @@ def _longer(trials: Trials, factor: int) -> Trials:
 
 def best_scaling(race: Race, attack: Attack, budget: Budget) -> Attack:
     """With the way of stretching it that hurts most at twice the horizon."""
-    ways = {
-        attack._replace(scaling=way).at_horizon(2 * attack.horizon)[:5]: way for way in reversed(SCALINGS)
-    }
-    field = [attack._replace(scaling=way) for way in SCALINGS if way in ways.values()]
+    ways: dict[Attack, Attack] = {}
+    for way in (attack._replace(scaling=scaling) for scaling in SCALINGS):
+        ways.setdefault(way.at_horizon(2 * attack.horizon)._replace(scaling=attack.scaling), way)
+    field = list(ways.values())
     if len(field) < 2 or not budget.left:
         return attack
     return (

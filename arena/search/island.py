@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.attacks.script import Attack
+from arena.players import KINDS
 from arena.referee.coins import borrowed_globals
 from arena.search.budget import COPY_ROUNDS, Budget
 from arena.search.copies import Copies
@@ -51,10 +52,10 @@ class Island:
                 self._look_ahead(budget.part(LOOK_AHEAD / (1 - LOOK_AHEAD_FROM)))
             else:
                 self._improve()
-        kinds: dict[str, list[Attack]] = {}
-        for (_, kind), attack in race.standings():
-            kinds.setdefault(kind, []).append(attack)
-        best = [attack for attacks in kinds.values() for attack in attacks[:FINALISTS]]
+        best = []
+        for kind in KINDS:
+            for caution, count in ((0.5, FINALISTS), (4.0, 1)):
+                best += [attack for niche, attack in race.standings(caution) if niche[1] == kind][:count]
         return Finds(best, self._trials.failure, self._trials.matches)
 
     def _parent(self) -> tuple[Niche, Attack]:

@@ -13,7 +13,13 @@ Niche = tuple[str, Kind]
 """An attack's family, and its kind."""
 PRECISION = 0.04
 """A leader gets seeds until its standard error is this share of its mean, if the budget allows."""
+FEWEST_SEEDS = 6
+"""Fewer could all miss a second kind of run, and look alike."""
 MATCHES_PER_SEED, MOST_SEEDS, MOST_REMEMBERED = 40, 4096, 20_000
+
+
+def _error(values: Vector) -> float:
+    return float(values.std() / np.sqrt(len(values)))
 
 
 class Race:
@@ -22,7 +28,7 @@ class Race:
     def __init__(self, trials: Trials, steady: bool, rng: np.random.Generator) -> None:
         self.trials, self.steady, self._rng = trials, steady, rng
         self.leaders: dict[Niche, Attack] = {}
-        self._means: dict[Niche, float] = {}
+        self._scores: dict[Niche, tuple[float, float]] = {}
         self._values: dict[Attack, dict[int, float] | None] = {}
 
     def is_certain(self, attack: Attack) -> bool:
@@ -48,8 +54,10 @@ class Race:
         """Those that it has played."""
         return range(max(len(self._values.get(attack) or ()), 1))
 
-    def standings(self) -> list[tuple[Niche, Attack]]:
-        return sorted(self.leaders.items(), key=lambda item: -self._means[item[0]])
+    def standings(self, caution: float = 0.5) -> list[tuple[Niche, Attack]]:
+        """By mean, less so many standard errors."""
+        scores = {niche: mean - caution * error for niche, (mean, error) in self._scores.items()}
+        return sorted(self.leaders.items(), key=lambda item: -scores[item[0]])
 
     def enter(self, family: str, attack: Attack) -> bool:
         """Whether it takes the lead of its niche."""
@@ -68,16 +76,18 @@ class Race:
         if values is None or self.is_certain(attack):
             return
         count = len(values)
-        noisy = count < 2 or values.std(ddof=1) > PRECISION * abs(values.mean()) * np.sqrt(count)
+        noisy = count < min(FEWEST_SEEDS, 2 + self.trials.matches / 200) or values.std(
+            ddof=1
+        ) > PRECISION * abs(values.mean()) * np.sqrt(count)
         if noisy and count < 2 + self.trials.matches / MATCHES_PER_SEED:
             self._lead(niche, attack, range(count + 1 + count // 3))
 
     def _lead(self, niche: Niche, attack: Attack, seeds: range) -> bool:
-        if (mean := self.mean(attack, seeds)) > -np.inf:
-            self.leaders[niche], self._means[niche] = attack, mean
+        if (values := self.values(attack, seeds)) is not None:
+            self.leaders[niche], self._scores[niche] = attack, (values.mean(), _error(values))
         elif self.leaders.get(niche) == attack:
             del self.leaders[niche]
-        return mean > -np.inf
+        return values is not None
 
     def _beats(self, attack: Attack, leader: Attack) -> bool:
         seeds = self._rng.permutation(self.seeds(leader))
@@ -96,16 +106,22 @@ class Race:
         return False
 
     def playoff(self, attacks: Iterable[Attack], budget: Budget) -> Attack | None:
-        """The best, on ever more seeds for those that might yet be. Of equals, the first."""
+        """The best, on ever more seeds for those that might yet be. Of equals, the first.
+
+        A mean counts a standard error less, since the winner among wild attacks is often only lucky.
+        """
         field, seeds = list(dict.fromkeys(attacks)), 2
         while True:
             samples = {one: found for one in field if (found := self.values(one, range(seeds))) is not None}
             if not samples:
                 return None
-            best = max(samples, key=lambda one: float(f"{samples[one].mean():.9g}"))
+            best = max(samples, key=lambda one: float(f"{samples[one].mean() - _error(samples[one]):.9g}"))
             gaps = {one: samples[best] - sample for one, sample in samples.items() if one != best}
             width = 2 + 16 / seeds  # In standard errors. A few seeds understate the spread.
-            rivals = [one for one, gap in gaps.items() if gap.mean() < width * gap.std() / np.sqrt(seeds)]
+            slack = 0.1 * abs(samples[best].mean()) * (seeds < FEWEST_SEEDS and not self.is_certain(best))
+            rivals = [
+                one for one, gap in gaps.items() if gap.mean() < slack + width * gap.std() / np.sqrt(seeds)
+            ]
             if not rivals or budget.used > 0.5 or seeds >= MOST_SEEDS:
                 return best
             field, seeds = [one for one in field if one == best or one in rivals], 2 * seeds

@@ -9,6 +9,7 @@ from arena.search.budget import Budget
 from arena.search.exact import Solution
 from arena.search.findings import Findings
 from arena.search.growth import best_scaling, growth
+from arena.search.simplify import KEPT
 from arena.search.trials import Failure, Trials
 from arena.search.verdict import FEWEST_TO_ACCUSE, Sample, evidence, exceeds, score
 
@@ -53,15 +54,22 @@ def report(trials: Trials, found: Findings, budget: Budget) -> Report:
         known = exact_sample(trials, found.exact)
         worse = [one for one in scored if one.mean - 3 * one.stderr >= known.mean - 1e-9 * abs(known.mean)]
         scored = [*worse, known, *scored]
+    scored += [pool] if pool else []
     kinds = {
-        kind: next(one for one in scored if one.kind == kind)
-        for kind in KINDS
-        if any(one.kind == kind for one in scored)
+        kind: _worst(of_kind) for kind in KINDS if (of_kind := [one for one in scored if one.kind == kind])
     }
+    scored = [_worst(scored)] if scored else []
     verdict = judge(trials, [*kinds.values(), *filter(None, [pool])], found.bound, budget)
     grown = growth(trials, scored[0], match_cost, budget.part(1.0)) if scored else {}
     failure = trials.failure or (found.failure and _on_fresh_seeds(trials, found.failure))
     return Report(scored[0] if scored else None, kinds, pool, grown, verdict, failure)
+
+
+def _worst(samples: list[Sample]) -> Sample:
+    """The first, which was chosen on other seeds, unless these clearly show another to be worse."""
+    first = samples[0]
+    margins = [one.mean - first.mean - 2 * np.hypot(one.stderr, first.stderr) for one in samples]
+    return samples[int(np.argmax(margins))] if max(margins) > (1 - KEPT) * abs(first.mean) else first
 
 
 def _on_fresh_seeds(trials: Trials, failure: Failure) -> Failure:

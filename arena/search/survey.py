@@ -14,6 +14,7 @@ from arena.search.budget import Budget
 from arena.search.clues import Clues, read_clues
 from arena.search.race import Race
 from arena.search.trials import Trials
+from arena.search.verdict import all_equal
 
 TRACED_ROUNDS, TRACED_NUMBERS = 8192, 10**6
 
@@ -46,11 +47,11 @@ def habits_of(trials: Trials) -> Habits:
     seeds = [0] * max(2, min(200 // blind.horizon, 24)) + [1, 2]
     if (values := trials.values(blind, seeds)) is None:
         return Habits(True, False, False)
-    repeats = bool(np.ptp(values[:-2]) <= 1e-12 * np.abs(values).max())
+    repeats = all_equal(values[:-2])
     coin_free = repeats and trials.values(blind._replace(sees="forecast"), [0]) is not None
     if coin_free and blind.horizon < 50 and (more := trials.values(blind, range(3, 40))) is not None:
         values = np.append(values, more)
-    return Habits(repeats, coin_free, coin_free and bool(np.ptp(values) <= 1e-12 * np.abs(values).max()))
+    return Habits(repeats, coin_free, coin_free and all_equal(values))
 
 
 def survey(trials: Trials, budget: Budget, without: Collection[str]) -> Survey:
@@ -58,7 +59,9 @@ def survey(trials: Trials, budget: Budget, without: Collection[str]) -> Survey:
     informs = habits.steady or (habits.coin_free and not trials.subject.as_ranked)
     sights: tuple[Sight, ...] = ("actions", "actions", "copy's action")
     if informs:
-        sights = ("actions", *["forecast"] * 5) if habits.steady else ("actions", "actions", "forecast")
+        sights = ("actions", "actions", "forecast")
+    if habits.steady:
+        sights = ("actions", "forecast", "forecast", "forecast", "forecast")
     race = Race(trials, habits.steady, np.random.default_rng(0))
     for attack in trials.subject.pool(without):
         if (informs or trials.kind(attack) != "informed") and (budget.left or not race.leaders):

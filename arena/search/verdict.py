@@ -33,7 +33,11 @@ class Sample(NamedTuple):
 
     @property
     def stderr(self) -> float:
-        return 0.0 if self.certain else float(self.values.std(ddof=1) / np.sqrt(len(self.values)))
+        return 0.0 if all_equal(self.values) else float(self.values.std(ddof=1) / np.sqrt(len(self.values)))
+
+
+def all_equal(values: Vector) -> bool:
+    return bool(np.ptp(values) <= 1e-12 * np.abs(values).max())
 
 
 def score(
@@ -54,7 +58,7 @@ def score(
     if len(outcomes) < max(len(asked), 2):
         return None
     values = np.array([outcome.value for outcome in outcomes])
-    if certain and np.ptp(values) > 1e-9 * np.abs(values).max():
+    if certain and not all_equal(values):
         return score(trials, attack, budget, False, fewest)
     by_action = trials.track.details == "action_regrets"
     regrets = np.array([np.frombuffer(outcome.details) for outcome in outcomes]) if by_action else None
