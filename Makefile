@@ -8,7 +8,7 @@ run: install
 	$(BIN)/arena run
 
 test: $(VENV)/test.installed
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=auto --dist=loadfile
 
 # Only an installed tree has the four folders under one package, so mypy checks a copy.
 lint: $(VENV)/lint.installed
@@ -24,6 +24,7 @@ benchmark: $(VENV)/test.installed
 	$(BIN)/python benchmarks/monitoring.py
 	$(BIN)/python benchmarks/linear.py
 	$(BIN)/python benchmarks/accuracy.py
+	$(BIN)/python benchmarks/stress.py
 
 install: $(VENV)/run.installed
 

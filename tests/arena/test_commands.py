@@ -135,6 +135,7 @@ def test_the_readmes_learner_and_commands_work():
     assert len(lines) >= 4
     for line in lines:
         smaller = ["--seeds", 2, "--horizon", 12] if line[0] in ("run", "play") else []
+        smaller += ["--seconds", 0.5] * ("--seconds" in line)
         finished = command(*line, *smaller, *(["--workers", 0] if line[0] == "run" else []))
         assert finished.returncode == 0, finished.stderr
         assert "nranked" not in finished.stdout

@@ -281,7 +281,7 @@ def test_stored_size_does_not_grow_with_the_horizon():
         ("learners = []", "learners cannot be"),
         ("learners = [3]", "Name the learner"),
         ("seeds = 1000000", "The limits are"),
-        ("search = true", "cannot search"),
+        ("search = 3", "search cannot be 3"),
         ("seeds = ", "Cannot read suite.toml"),
     ],
 )
