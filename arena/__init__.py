@@ -49,15 +49,21 @@ from arena.tables import read_table
 from arena.zerosum.games import MatrixGame, self_play
 
 if TYPE_CHECKING:
+    from arena.commands.check import check
+    from arena.commands.export import export
     from arena.commands.game import game as game
     from arena.commands.inspect import inspect as inspect
     from arena.commands.list import list as list
     from arena.commands.load import load
+    from arena.commands.merge import merge
+    from arena.commands.new import new
     from arena.commands.play import play
     from arena.commands.publish import publish
     from arena.commands.run import run
     from arena.commands.solve import solve
     from arena.commands.stress import stress
+    from arena.commands.submit import submit
+    from arena.commands.withdraw import withdraw
 
 # `game`, `inspect` and `list` are left out, since a star import would shadow common names.
 __all__ = [
@@ -101,16 +107,20 @@ __all__ = [
     "VectorGame",
     "approachability",
     "calibration",
+    "check",
     "compiled",
     "cone_residual",
+    "export",
     "external_regret",
     "grid",
     "internal_regret",
     "linear",
     "linear_bandit",
     "load",
+    "merge",
     "mix_into",
     "nearest_mixture",
+    "new",
     "observed_payoff",
     "partial_approachability",
     "partial_monitoring",
@@ -126,11 +136,13 @@ __all__ = [
     "solve_matrix",
     "spec",
     "stress",
+    "submit",
+    "withdraw",
 ]
 
 
 def __getattr__(name: str) -> Any:
     """Import a command on first use: commands pull in Numba and pandas, which players do not need."""
-    if name in ("game", "inspect", "list", "load", "play", "publish", "run", "solve", "stress"):
+    if name in ("game", "inspect", "list", *__all__):
         return getattr(import_module(f"arena.commands.{name}"), name)
     raise AttributeError(f"module 'arena' has no attribute {name!r}")

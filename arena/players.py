@@ -93,6 +93,11 @@ class Adversary(Player):
         """For recorded data, its `horizon` and the game settings that it needs. It gets its own board."""
         return None
 
+    @classmethod
+    def least_mean(cls, game: Any, horizon: int) -> float | None:
+        """A proven floor under every learner's mean score. A board flags a learner that falls below it."""
+        return None
+
 
 class LossAdversary(Adversary):
     """`choose` returns one loss in [0, 1] for each action."""
@@ -131,6 +136,17 @@ class Bound:
     value: float
     notion: Literal["sure", "expected", "pseudo"] = "expected"
     against: Kind = "informed"
+
+    def __post_init__(self) -> None:
+        if self.notion not in ("sure", "expected", "pseudo") or self.against not in KINDS:
+            raise ValueError(
+                f"a Bound's notion is 'sure', 'expected' or 'pseudo', and against is one of {KINDS}"
+            )
+        object.__setattr__(self, "value", float(self.value))
+
+    @property
+    def is_finite(self) -> bool:
+        return bool(np.isfinite(self.value))
 
     def covers_mean(self, kind: Kind) -> bool:
         """Whether it bounds mean realised regret, the ranked score, against this kind of adversary."""

@@ -31,14 +31,17 @@ def cut(shown: int, whole: int, what: str) -> str:
 
 
 def line_styles(learners: Sequence[str]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Each learner's colour and dashes."""
+    """Each learner's colour and dashes. Neighbours differ in both, so that colour is never the only cue."""
     colours = dict(zip(learners, cycle(sns.color_palette("colorblind", 8))))
-    return colours, {learner: _DASHES[place // 8] for place, learner in enumerate(learners)}
+    return colours, {learner: _DASHES[place % len(_DASHES)] for place, learner in enumerate(learners)}
 
 
 def render(size: tuple[float, float], draw: Callable[[Figure], None], suffix: str = "png") -> bytes:
     style: Any = {**sns.axes_style("whitegrid"), "font.sans-serif": ["DejaVu Sans"], "text.parse_math": False}
-    with matplotlib.rc_context({**style, "font.size": 9, "svg.hashsalt": "arena"}), warnings.catch_warnings():
+    with (
+        matplotlib.rc_context({**style, "font.size": 9, "svg.hashsalt": "arena", "pdf.fonttype": 42}),
+        warnings.catch_warnings(),
+    ):
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure = Figure(figsize=size, dpi=110)
         FigureCanvasAgg(figure)

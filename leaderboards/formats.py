@@ -3,7 +3,8 @@
 import json
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import jinja2
@@ -25,6 +26,11 @@ _LATEX = {
     "`": r"\textasciigrave{}",
     "–": r"\textendash{}",
     "†": r"\textsuperscript{\dag}",
+    "‡": r"\textsuperscript{\ddag}",
+    "§": r"\textsuperscript{\S}",
+    "µ": r"$\mu$",
+    "−": "$-$",
+    "›": ">",
     "×": r"$\times$",
     "±": r"$\pm$",
     "·": r"$\cdot$",
@@ -55,34 +61,30 @@ def markdown_text(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def _render(template: str, **values: Any) -> str:
+@cache
+def _environment(is_html: bool) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("arena.leaderboards.templates", ""),
-        autoescape=template.endswith(".html"),
+        autoescape=is_html,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
     environment.filters.update(tex=latex_text, md=markdown_text)
-    return environment.get_template(f"{template}.jinja").render(**values)
+    return environment
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment(template.endswith(".html")).get_template(f"{template}.jinja").render(**values)
 
 
 def to_markdown(boards: Sequence[Display], notes: Sequence[str]) -> str:
-    return _render("leaderboard.md", boards=boards, notes=notes)
+    return render("leaderboard.md", boards=boards, notes=notes)
 
 
-def to_latex(boards: Sequence[Display], notes: Sequence[str]) -> str:
-    return _render("leaderboard.tex", boards=boards, notes=notes)
-
-
-def to_html(
-    boards: Sequence[Display],
-    notes: Sequence[str],
-    figures: Sequence[Mapping[str, str]],
-    versions: Mapping[str, str],
-) -> str:
-    return _render("index.html", boards=boards, notes=notes, figures=figures, versions=versions)
+def to_latex(boards: Sequence[Display], notes: Sequence[str], label: str = "") -> str:
+    return render("leaderboard.tex", boards=boards, notes=notes, label=label)
 
 
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:

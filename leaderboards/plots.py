@@ -1,4 +1,4 @@
-"""A board's regret curves and its heatmap, as PNG."""
+"""A board's regret curves and its heatmap."""
 
 import numpy as np
 import pandas as pd
@@ -6,13 +6,14 @@ import seaborn as sns
 from matplotlib.colors import Normalize, SymLogNorm
 from matplotlib.figure import Figure
 
+from arena.leaderboards.cells import KINDS
 from arena.leaderboards.figures import MOST_CURVES, cut, line_styles, render, short
-from arena.leaderboards.ranking import KINDS, Board
+from arena.leaderboards.ranking import Board
 
 MOST_ROWS, MOST_COLUMNS = 40, 60
 
 
-def curves(board: Board, mean_curves: pd.DataFrame) -> bytes | None:
+def curves(board: Board, mean_curves: pd.DataFrame, suffix: str) -> bytes | None:
     """Each ranked learner's mean score over time against its own worst adversary, ± one standard error."""
     ranked = board.rows.dropna(subset="worst")
     rows = ranked.head(MOST_CURVES)
@@ -41,16 +42,22 @@ def curves(board: Board, mean_curves: pd.DataFrame) -> bytes | None:
         for learner, curve in data.groupby("learner"):
             band = curve["mean"] - curve.stderr, curve["mean"] + curve.stderr
             axes.fill_between(curve["round"], *band, color=colours[learner], alpha=0.15, linewidth=0)
+        bounded = rows[rows.bound <= 4 * max(rows.worst.max(), 0)]
+        for row in bounded.itertuples():
+            axes.plot(board.horizon, row.bound, "<", color=colours[row.learner], markersize=5, clip_on=False)
         if rows.worst.max() > 10 * max(rows.worst.min(), 1):
             axes.set_xscale("log")
             axes.set_yscale("symlog", linthresh=1, linscale=0.5)
             for axis in (axes.xaxis, axes.yaxis):
                 axis.set_major_formatter("{x:,.0f}")
-            axes.set_ylim(min(0, 1.5 * data["mean"].min()), 1.5 * data["mean"].max())
+            axes.set_ylim(min(0, 1.5 * data["mean"].min()), 1.5 * max([data["mean"].max(), *bounded.bound]))
         names = [
             short(row.learner) + f" v {short(row.adversary)}" * (board.cells.adversary.nunique() > 1)
             for row in rows.itertuples()
         ]
+        if len(bounded):
+            lines += axes.plot([], [], "<", color="#555555", markersize=5)
+            names.append("declared bounds")
         axes.legend(
             lines, [f" {name}" for name in names], loc="upper left", bbox_to_anchor=(1, 1), frameon=False
         )
@@ -58,7 +65,7 @@ def curves(board: Board, mean_curves: pd.DataFrame) -> bytes | None:
         title += cut(len(rows), len(ranked), "learners")
         axes.set(xlabel="Round", ylabel=f"Mean {board.score} ± standard error", title=title)
 
-    return render((7.5, 4.5), draw)
+    return render((7.5, 4.5), draw, suffix)
 
 
 def _brief(value: float) -> str:
@@ -71,7 +78,7 @@ def _brief_distance(value: float) -> str:
     return f"{value:.2g}" if 1e-3 <= value < 100 or not value else f"{value:.1e}".replace("e-0", "e-")
 
 
-def heatmap(board: Board) -> bytes | None:
+def heatmap(board: Board, suffix: str) -> bytes | None:
     """Each learner's mean score against each adversary. A box marks the cell that is its score."""
     if board.cells.empty:
         return None
@@ -129,4 +136,4 @@ def heatmap(board: Board) -> bytes | None:
         axes.set(xlabel="", ylabel="", xlim=(0, len(columns)), ylim=(len(rows), 0))
         axes.grid(False)
 
-    return render((max(1.2, 0.46 * len(columns)), 0.32 * len(rows)), draw)
+    return render((max(1.2, 0.46 * len(columns)), 0.32 * len(rows)), draw, suffix)

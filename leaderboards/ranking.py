@@ -1,13 +1,14 @@
 """The one ranking function: from matches to a board for each game."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from arena.leaderboards.cells import KINDS, RANKED_KINDS, Cell, worst_of
 from arena.leaderboards.exponents import Exponent, fit_exponent
 from arena.leaderboards.intervals import (
     ALPHA,
@@ -18,9 +19,10 @@ from arena.leaderboards.intervals import (
     ranks,
     worst_case_interval,
 )
+from arena.leaderboards.proofs import against_proofs
 
-KINDS = ("oblivious", "adaptive", "informed")
-RANKED_KINDS = KINDS[:2]
+FAILED_SEARCH = "searched"
+"""It stands as an adversary with one seed."""
 _COLUMNS = {
     **dict.fromkeys(("track", "game", "learner"), object),
     **dict.fromkeys(("rank", "rank_low", "rank_high"), "Int64"),
@@ -31,6 +33,8 @@ _COLUMNS = {
     **{"heavy_tailed": bool, "horizon": int, "seeds": int, "baseline": float},
     **dict.fromkeys(Exponent._fields, float),
     **{"reached_target": bool, "class": object, "last_gap": float, "minimax": float},
+    **{"pseudo": float, "bound": float},
+    **dict.fromkeys(("bound_covers", "bound_broken", "below_floor", "author"), object),
 }
 
 
@@ -42,15 +46,27 @@ class Board:
     """What is measured, such as "regret"."""
     horizon: int
     seeds: int
+    """The fewest of any cell."""
     rows: pd.DataFrame
     """A row for each learner, best first."""
     cells: pd.DataFrame
-    """The `mean` of each `learner` against each `adversary`, with its `kind`."""
+    """The `mean` of each `learner` against each `adversary`, with its `kind`, `stderr` and `seeds`."""
     baseline: dict[str, Any] | None
     notes: list[str]
     n_horizons: int
-    geometry: Mapping[str, Any]
-    """What `inspect` found: a `headline` and a `summary`, and any `class`, `guides` and `minimax`."""
+    about: Mapping[str, Any]
+    """What the resolved suite says of it: the game's class and minimax value, and each player's spec."""
+    samples: dict[str, list[Cell]]
+    """By learner, at the longest horizon."""
+    levels: dict[str, dict[int, float]]
+    """By learner, its score at each horizon."""
+
+    def only(self, learners: Collection[str]) -> "Board":
+        rows, cells = (
+            one[one.learner.isin(learners)].reset_index(drop=True) for one in (self.rows, self.cells)
+        )
+        note = [f"Ranks are among all {len(self.rows)} learners of the board."] * (len(rows) < len(self.rows))
+        return replace(self, rows=rows, cells=cells, notes=self.notes + note)
 
     @property
     def is_distance(self) -> bool:
@@ -74,87 +90,117 @@ def _rounding(score: str) -> float:
     return TIE if score == "regret" else 0.0
 
 
-class _Cell(NamedTuple):
-    """One adversary's finished matches of one horizon, at one round."""
-
-    adversary: str
-    kind: str
-    horizon: int
-    values: Sample
-    sampled: Sample
-    last_gap: float = np.nan
-
-
 def make_boards(
-    roster: pd.DataFrame, outcomes: pd.DataFrame, geometry: Mapping[str, Any] | None = None
+    roster: pd.DataFrame, outcomes: pd.DataFrame, about: Mapping[str, Any] | None = None
 ) -> list[Board]:
     """`roster` has a row for each pairing that is due. `outcomes` has its matches, by `position`.
 
     As bytes, they hold a distance's `checkpoints` and `curve`, and self-play's `last_gap`.
-    `geometry` is by game.
+    `about` is by game.
     """
     places = outcomes.groupby("position").indices
-    names = ("value", "sampled", "status", "fault", "reason", "curve", "last_gap")
+    names = ("value", "sampled", "status", "fault", "reason", "curve", "last_gap", "seconds")
     columns = {name: outcomes[name].to_numpy() for name in names if name in outcomes}
 
     def matches_of(position: int) -> dict[str, Any]:
         return {name: column[places.get(position, [])] for name, column in columns.items()}
 
     games = roster.groupby("game", sort=False)
-    return [_board(pairings, matches_of, (geometry or {}).get(game, {})) for game, pairings in games]
+    return [_board(pairings, matches_of, (about or {}).get(game, {})) for game, pairings in games]
 
 
 def leaderboard(boards: list[Board]) -> pd.DataFrame:
     return pd.concat([board.rows for board in boards], ignore_index=True)
 
 
-def _board(roster: pd.DataFrame, matches_of: Any, geometry: Mapping[str, Any]) -> Board:
+def speeds(boards: list[Board]) -> pd.DataFrame:
+    """Against the fastest adversary. It is kept apart from the rows, which are the same on every run."""
+    rows = [
+        (
+            board.track,
+            board.game,
+            learner,
+            min((cell.pace for cell in board.samples[learner]), default=np.nan),
+        )
+        for board in boards
+        for learner in board.rows.learner
+    ]
+    return pd.DataFrame(rows, columns=["track", "game", "learner", "seconds_per_round"])
+
+
+def _board(roster: pd.DataFrame, matches_of: Any, about: Mapping[str, Any]) -> Board:
     first, horizon = roster.iloc[0], int(roster.horizon.max())
-    shared = {"track": first.track, "game": first.game, "horizon": horizon, "seeds": int(first.seeds)}
+    shared = {"track": first.track, "game": first.game, "horizon": horizon}
+    fewest, minimax = int(roster.seeds[roster.adversary != FAILED_SEARCH].min()), about.get("minimax")
+    common = {**shared, "seeds": fewest, "class": about.get("class")}
+    common["minimax"] = minimax["value"] if minimax and minimax["exact"] else np.nan
+    floors = {name: one["least_mean"] for name, one in about.get("adversaries", {}).items()}
     notes: list[str] = []
-    minimax = geometry.get("minimax")
-    rows, means, baseline, samples = [], [], None, {}
+    rows, baseline, samples, levels = [], None, {}, {}
     for learner, pairings in roster.groupby("learner", sort=False):
         every, status, reason = _gather(pairings, matches_of, horizon, notes)
-        cells = [cell for cell in every if cell.horizon == horizon]
+        cells, known = (
+            [cell for cell in every if cell.horizon == horizon],
+            about.get("learners", {}).get(learner, {}),
+        )
         row = {
-            **shared,
+            **common,
             "learner": learner,
             "status": status,
             "reason": reason,
-            "class": geometry.get("class"),
-            "minimax": minimax["value"] if minimax and minimax["exact"] else np.nan,
+            "author": known.get("author") or None,
         }
-        row |= _scores(cells, status, _rounding(first.score))
+        row |= _scores(cells, status, first.score)
+        row |= against_proofs(cells, known.get("bounds", {}).get(str(horizon)), floors)
         row["reached_target"] = _is_distance(first.score) and row.get("worst") == 0
-        if "worst" in row and not row["reached_target"] and (fit := fit_exponent(_levels(every))):
+        by_horizon = _levels(every)
+        if "worst" in row and not row["reached_target"] and (fit := fit_exponent(by_horizon)):
             row |= fit._asdict()
         if pairings.baseline.iloc[0] and "worst" in row:
             baseline = row
-        if pairings.entered.iloc[0]:
+        if pairings.entered.any():
             rows.append(row)
-            means += [(learner, cell.adversary, cell.kind, cell.values.mean()) for cell in cells]
-            samples[learner] = [cell.values for cell in cells if cell.kind in RANKED_KINDS]
+            samples[learner] = cells
+            levels[learner] = {at: float(max(map(np.mean, each))) for at, each in by_horizon.items()}
     _add_ranks([row for row in rows if "worst" in row], samples, _rounding(first.score))
     table = pd.DataFrame(rows, columns=list(_COLUMNS)).assign(
         baseline=baseline["worst"] if baseline else np.nan
     )
-    table = table.astype(_COLUMNS).sort_values(["rank", "learner"], ignore_index=True)
-    cell_means = pd.DataFrame(means, columns=["learner", "adversary", "kind", "mean"])
-    cell_means = cell_means.groupby(["learner", "adversary", "kind"], sort=False, as_index=False).max()
     return Board(
         **shared,
+        seeds=fewest,
         score=first.score,
-        rows=table,
-        cells=cell_means,
+        rows=table.astype(_COLUMNS).sort_values(["rank", "learner"], ignore_index=True),
+        cells=_cell_means(samples),
         baseline=baseline,
         notes=sorted(set(notes)),
         n_horizons=roster.horizon.nunique(),
-        geometry=geometry,
+        about=about,
+        samples=samples,
+        levels=levels,
     )
 
 
-def _levels(cells: list[_Cell]) -> dict[int, list[Sample]]:
+def _cell_means(samples: dict[str, list[Cell]]) -> pd.DataFrame:
+    """A distance has several rounds, of which the worst stands."""
+    means = [
+        (
+            learner,
+            one.adversary,
+            one.kind,
+            one.values.mean(),
+            one.values.std() / np.sqrt(len(one.values) - 1 or np.nan),
+            len(one.values),
+        )
+        for learner, cells in samples.items()
+        for one in cells
+    ]
+    table = pd.DataFrame(means, columns=["learner", "adversary", "kind", "mean", "stderr", "seeds"])
+    worst = table.sort_values("mean", kind="stable").drop_duplicates(["learner", "adversary"], keep="last")
+    return worst.sort_index(ignore_index=True)
+
+
+def _levels(cells: list[Cell]) -> dict[int, list[Sample]]:
     """The samples that make the score at each horizon."""
     levels = defaultdict(list)
     for cell in cells:
@@ -163,20 +209,28 @@ def _levels(cells: list[_Cell]) -> dict[int, list[Sample]]:
     return dict(levels)
 
 
-def _cells(pairing: Any, found: dict[str, Any]) -> list[_Cell]:
+def _cells(pairing: Any, found: dict[str, Any]) -> list[Cell]:
     """A distance can be 0 at round numbers, so it has a cell at each checkpoint from half time on."""
     place = pairing.adversary, pairing.kind, pairing.horizon
+    pace = float(np.median(found.get("seconds", np.nan))) / pairing.horizon
     if not _is_distance(pairing.score):
         last = np.frombuffer(b"".join(found["last_gap"])).mean() if pairing.score == "duality gap" else np.nan
-        return [_Cell(*place, found["value"], found["sampled"], last)]
+        # On a sequence that is fixed in advance, pseudo-regret is the mean regret.
+        pseudo = found["value"].mean() if pairing.kind == "oblivious" else getattr(pairing, "pseudo", np.nan)
+        return [Cell(*place, found["value"], found["sampled"], True, last, pseudo, pace)]
     curves = np.frombuffer(b"".join(found["curve"])).reshape(len(found["curve"]), -1).T
-    late = 2 * np.frombuffer(pairing.checkpoints, np.int64) >= pairing.horizon
-    return [_Cell(*place, values, values) for values in curves[late]]
+    rounds = np.frombuffer(pairing.checkpoints, np.int64)
+    late = zip(rounds, curves, strict=True)
+    return [
+        Cell(*place, values, values, at == pairing.horizon, pace=pace)
+        for at, values in late
+        if 2 * at >= pairing.horizon
+    ]
 
 
 def _gather(
     pairings: pd.DataFrame, matches_of: Any, horizon: int, notes: list[str]
-) -> tuple[list[_Cell], str, str]:
+) -> tuple[list[Cell], str, str]:
     """One learner's usable cells, its status and the reason for it."""
     cells, own_fault, others_fault, missing = [], [], [], 0
     for pairing in pairings.sort_values(["horizon", "adversary"], ascending=[False, True]).itertuples():
@@ -208,7 +262,7 @@ def _gather(
     return (cells, "provisional", others_fault[0]) if others_fault else (cells, "ranked", "")
 
 
-def _scores(cells: list[_Cell], status: str, rounding: float) -> dict[str, Any]:
+def _scores(cells: list[Cell], status: str, score: str) -> dict[str, Any]:
     scores: dict[str, Any] = {"heavy_tailed": False}
     for kind in KINDS:
         if of_kind := [cell for cell in cells if cell.kind == kind]:
@@ -217,7 +271,8 @@ def _scores(cells: list[_Cell], status: str, rounding: float) -> dict[str, Any]:
     if status == "unranked":
         return scores
     ranked = [cell for cell in cells if cell.kind in RANKED_KINDS]
-    worst, samples = max(ranked, key=lambda cell: cell.values.mean()), [cell.values for cell in ranked]
+    pseudo = [cell.pseudo for cell in ranked if score == "regret"]
+    worst, samples = worst_of(ranked), [cell.values for cell in ranked]
     low, high = worst_case_interval(samples) or (np.nan, np.nan)
     return scores | {
         "worst": worst.values.mean(),
@@ -225,15 +280,18 @@ def _scores(cells: list[_Cell], status: str, rounding: float) -> dict[str, Any]:
         "last_gap": worst.last_gap,
         "low": low,
         "high": high,
-        "heavy_tailed": few_runs_dominate(samples, rounding),
+        "heavy_tailed": few_runs_dominate(samples, _rounding(score)),
+        "seeds": len(worst.values),
+        "pseudo": np.max(pseudo) if pseudo else np.nan,
         "q95": max(np.quantile(cell.sampled, 0.95) for cell in ranked),
         "worst_run": max(cell.sampled.max() for cell in ranked),
     }
 
 
-def _add_ranks(rows: list[dict[str, Any]], samples: dict[str, list[Sample]], rounding: float) -> None:
+def _add_ranks(rows: list[dict[str, Any]], cells: dict[str, list[Cell]], rounding: float) -> None:
     if not rows:
         return
+    samples = {name: [one.values for one in each if one.kind in RANKED_KINDS] for name, each in cells.items()}
     wide = [
         worst_case_interval(samples[row["learner"]], ALPHA / len(rows)) or (-np.inf, np.inf) for row in rows
     ]

@@ -4,14 +4,15 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from arena.leaderboards.cells import RANKED_KINDS
 from arena.leaderboards.figures import MOST_CURVES, cut, line_styles, plain_logs, render, short
-from arena.leaderboards.ranking import RANKED_KINDS, Board
+from arena.leaderboards.ranking import Board
 
 _PANELS = {"d": 0.0, "√n·d: level if the rate is slow": 0.5, "n·d: level if the rate is fast": 1.0}
 _GUIDE_DASHES = {"lower": (6, 2), 0.5: (1, 1.5), 1.0: (5, 1.5, 1, 1.5)}
 
 
-def rates(board: Board, mean_curves: pd.DataFrame) -> bytes | None:
+def rates(board: Board, mean_curves: pd.DataFrame, suffix: str) -> bytes | None:
     """Each curve is the largest mean, at each round, over the adversaries that count towards rank."""
     ranked = board.rows.dropna(subset="worst")
     rows = ranked.head(MOST_CURVES)
@@ -53,7 +54,7 @@ def rates(board: Board, mean_curves: pd.DataFrame) -> bytes | None:
                 for learner in rows.learner
             ]
             ends = np.array([1.0, board.horizon])
-            for guide in board.geometry.get("guides", ()):
+            for guide in board.about.get("guides", ()):
                 pattern = _GUIDE_DASHES["lower" if guide["side"] == "lower" else guide["power"]]
                 heights = guide["constant"] * ends ** (power - guide["power"])
                 lines += axes.plot(ends, heights, color="black", linewidth=1, dashes=pattern)
@@ -62,11 +63,11 @@ def rates(board: Board, mean_curves: pd.DataFrame) -> bytes | None:
             axes.set_ylim(min(low, high / 11), high * 1.1)
             plain_logs(axes.xaxis, axes.yaxis)
         names = [short(row.learner) + " (reached target)" * row.reached_target for row in rows.itertuples()]
-        names += [guide["name"] for guide in board.geometry.get("guides", ())]
+        names += [guide["name"] for guide in board.about.get("guides", ())]
         axes.legend(
             lines, [f" {name}" for name in names], loc="upper left", bbox_to_anchor=(1.06, 1), frameon=False
         )
         cuts = cut(len(rows), len(ranked), "learners")
         figure.suptitle(f"{what}; a break in a line is 0{cuts}", y=1)
 
-    return render((9, 3.2) if board.is_distance else (6, 4.2), draw)
+    return render((9, 3.2) if board.is_distance else (6, 4.2), draw, suffix)

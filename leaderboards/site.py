@@ -1,58 +1,152 @@
-"""Writes the site: a page, its figures, and the leaderboard in each format."""
+"""Writes the site: an index of tracks, a page for each game and learner, and the tables in each format."""
 
+import json
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from arena.leaderboards import formats, plots
-from arena.leaderboards.display import display
-from arena.leaderboards.ranking import Board, leaderboard
+from arena.leaderboards import formats, plots, profiles
+from arena.leaderboards.display import BRIEF, Display, display
+from arena.leaderboards.profiles import slug
+from arena.leaderboards.ranking import Board, leaderboard, speeds
 from arena.leaderboards.rates import rates
+from arena.leaderboards.summaries import summaries, summary_displays, theory_display
 
-_OUR_FIGURE = re.compile(r"board-\d+-(curves|heatmap)\.png")
+_OURS = re.compile(
+    r"(games|learners|attacks)/[a-z0-9-]*[0-9a-f]{8}(\.html|\.json|-curves\.png|-heatmap\.png)"
+)
+
+
+def figures(board: Board, mean_curves: pd.DataFrame, suffix: str = "png") -> dict[str, bytes]:
+    curves = rates if board.is_distance or board.is_self_play else plots.curves
+    drawn = {
+        "curves": curves(board, mean_curves, suffix),
+        "heatmap": not board.is_self_play and plots.heatmap(board, suffix),
+    }
+    return {kind: image for kind, image in drawn.items() if image}
+
+
+def tables(boards: list[Board]) -> list[Display]:
+    """All that the documents hold."""
+    return [
+        *filter(None, [theory_display(boards)]),
+        *summary_displays(boards).values(),
+        *map(display, boards),
+    ]
 
 
 def write_site(
-    folder: Path,
-    boards: list[Board],
-    mean_curves: pd.DataFrame,
-    notes: Sequence[str],
-    versions: Mapping[str, str],
+    folder: Path, boards: list[Board], mean_curves: pd.DataFrame, suite: Mapping[str, Any]
 ) -> list[Path]:
-    """All is rendered before anything is written. Files that are not the site's own are left alone."""
-    images: dict[str, bytes] = {}
-    figures: list[dict[str, str]] = []
-    for number, board in enumerate(boards, 1):
-        curves = rates if board.is_distance or board.is_self_play else plots.curves
-        drawn = {
-            "curves": curves(board, mean_curves),
-            "heatmap": not board.is_self_play and plots.heatmap(board),
-        }
-        named = {f"board-{number}-{kind}.png": (kind, image) for kind, image in drawn.items() if image}
-        images |= {name: image for name, (_, image) in named.items()}
-        figures.append({name: f"{board.game}: {board.score} {kind}" for name, (kind, _) in named.items()})
-    table, shown = leaderboard(boards), [display(board) for board in boards]
+    """`suite` has the `notes`, the `versions` to name, and the `seed` and `compile` that commands need."""
+    table, shown, pages = leaderboard(boards), tables(boards), _Pages(boards, suite)
     documents = {
-        "index.html": formats.to_html(shown, notes, figures, versions),
-        "leaderboard.md": formats.to_markdown(shown, notes),
-        "leaderboard.tex": formats.to_latex(shown, notes),
+        "index.html": pages.index(),
+        "leaderboard.md": formats.to_markdown(shown, suite["notes"]),
+        "leaderboard.tex": formats.to_latex(shown, suite["notes"]),
         "leaderboard.csv": formats.to_csv(table),
         "leaderboard.json": formats.to_json(table),
+        "summary.csv": formats.to_csv(summaries(boards)),
+        "speed.csv": formats.to_csv(speeds(boards)),
     }
-    files = {name: text.encode() for name, text in documents.items()} | images
-    folder.mkdir(exist_ok=True)
-    drafts = {name: folder / f".{name}.part" for name in files}
+    images: dict[str, bytes] = {}
+    for board in boards:
+        drawn = {
+            f"games/{slug(board.game)}-{kind}.png": one for kind, one in figures(board, mean_curves).items()
+        }
+        documents[f"games/{slug(board.game)}.html"], images = pages.game(board, list(drawn)), images | drawn
+        for learner, known in board.about["learners"].items():
+            for adversary, attack in known["searched"].items():
+                documents[profiles.attack_file(board, learner, adversary)] = json.dumps(attack) + "\n"
+    documents |= pages.learners()
+    files = {name: text.encode(errors="replace") for name, text in documents.items()} | images
+    _replace(folder, files)
+    return [folder / name for name in files]
+
+
+def _replace(folder: Path, files: Mapping[str, bytes]) -> None:
+    """All is written before anything is replaced, and the index last. Others' files are left alone."""
+    drafts = {folder / name: (folder / name).with_name(f".{Path(name).name}.part") for name in files}
     try:
-        for name, content in files.items():
-            drafts[name].write_bytes(content)
-        for name, draft in drafts.items():
-            draft.replace(folder / name)
+        for draft, content in zip(drafts.values(), files.values(), strict=True):
+            draft.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(content)
+        for path, draft in reversed(drafts.items()):
+            draft.replace(path)
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
-    for path in folder.iterdir():
-        if _OUR_FIGURE.fullmatch(path.name) and path.name not in files:
+    for path in folder.glob("*/*"):
+        if _OURS.fullmatch(path.relative_to(folder).as_posix()) and path not in drafts:
             path.unlink()
-    return [folder / name for name in files]
+
+
+class _Pages:
+    def __init__(self, boards: list[Board], suite: Mapping[str, Any]) -> None:
+        self._boards, self._suite = boards, suite
+        self._tracks: dict[str, list[Board]] = defaultdict(list)
+        for board in boards:
+            self._tracks[board.track].append(board)
+
+    def _render(self, page: str, root: str, **values: Any) -> str:
+        return formats.render(f"{page}.html", root=root, slug=slug, suite=self._suite, **values)
+
+    def index(self) -> str:
+        tracks = {
+            track: [display(one).only(BRIEF) for one in boards] for track, boards in self._tracks.items()
+        }
+        return self._render(
+            "index",
+            "",
+            tracks=tracks,
+            summaries=summary_displays(self._boards),
+            theory=theory_display(self._boards),
+        )
+
+    def game(self, board: Board, images: list[str]) -> str:
+        ranked = board.rows.dropna(subset="worst").learner
+        commands = {learner: profiles.command(board, learner, dict(self._suite)) for learner in ranked}
+        return self._render(
+            "game", "../", board=board, table=display(board, timed=True), images=images, commands=commands
+        )
+
+    def learners(self) -> dict[str, str]:
+        pages = {}
+        for track, boards in self._tracks.items():
+            sections, known = defaultdict(list), {}
+            for board in boards:
+                whole = display(board)
+                for at, row in enumerate(board.rows.itertuples()):
+                    known[row.learner] = about = board.about["learners"][row.learner]
+                    is_ranked = pd.notna(row.worst)
+                    sections[row.learner].append(
+                        {
+                            "game": board.game,
+                            "row": whole.row(at),
+                            "reason": row.reason,
+                            "chart": is_ranked and profiles.growth_chart(board, row.learner),
+                            "cells": is_ranked
+                            and not board.is_self_play
+                            and profiles.by_adversary(board, row.learner),
+                            "command": is_ranked and profiles.command(board, row.learner, dict(self._suite)),
+                            "attacks": [
+                                (name, attack["about"], profiles.attack_file(board, row.learner, name))
+                                for name, attack in about["searched"].items()
+                            ],
+                        }
+                    )
+            for learner, parts in sections.items():
+                pages[f"learners/{slug(track, learner)}.html"] = self._render(
+                    "learner",
+                    "../",
+                    learner=learner,
+                    track=track,
+                    known=known[learner],
+                    sections=parts,
+                    size=profiles,
+                )
+        return pages

@@ -1,6 +1,7 @@
 """Cost sequences that see nothing of the learner."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -47,6 +48,10 @@ class RandomSigns(arena.CostAdversary):
         bias = min(1.0, c * game.dimension / math.sqrt(horizon))
         self.chances = (1 + bias * rng.choice([-1.0, 1.0], game.dimension)) / 2
         self.rng, self.sizes, self.costs = rng, game.decisions.safe_costs, np.zeros(game.dimension)
+
+    @classmethod
+    def least_mean(cls, game: Any, horizon: int) -> float | None:
+        return 0.0  # No learner beats the best point on independent draws.
 
     def choose(self) -> arena.Vector:
         for i in range(len(self.costs)):

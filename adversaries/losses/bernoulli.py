@@ -1,6 +1,7 @@
 """Oblivious adversaries that hide one best action, picked at random, among Bernoulli losses."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -35,6 +36,10 @@ class Needle(_HiddenBest):
     ) -> None:
         super().__init__(game, horizon, rng)
         self.mean = max(0.0, 0.5 - c * math.sqrt(game.n_actions / horizon))
+
+    @classmethod
+    def least_mean(cls, game: Any, horizon: int) -> float | None:
+        return 0.0  # No learner beats the best action on independent draws.
 
     def choose(self) -> arena.Vector:
         return self.draw(self.mean, 0.5)

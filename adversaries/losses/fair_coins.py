@@ -1,5 +1,7 @@
 """Oblivious adversaries that give every action mean loss 1/2. All learners tie, so they calibrate."""
 
+import math
+
 import numpy as np
 
 import arena
@@ -17,6 +19,13 @@ class Cover(arena.LossAdversary):
 
     def __init__(self, game: arena.LossGame, horizon: int, rng: np.random.Generator) -> None:
         self.rng, self.losses = rng, np.zeros(game.n_actions)
+
+    @classmethod
+    def least_mean(cls, game: arena.LossGame, horizon: int) -> float:
+        """Every learner's mean regret to the first two actions alone."""
+        from scipy.special import poch
+
+        return float(poch((horizon + 1) // 2, 0.5)) / math.sqrt(math.pi)
 
     def choose(self) -> arena.Vector:
         for i in range(len(self.losses)):

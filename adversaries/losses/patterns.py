@@ -1,5 +1,7 @@
 """Oblivious adversaries whose losses follow a fixed pattern."""
 
+from typing import Any
+
 import numpy as np
 
 import arena
@@ -20,6 +22,10 @@ class ConstantGap(arena.LossAdversary):
     ) -> None:
         self.losses = np.full(game.n_actions, (1 + gap) / 2)
         self.losses[rng.integers(game.n_actions)] = (1 - gap) / 2
+
+    @classmethod
+    def least_mean(cls, game: Any, horizon: int) -> float | None:
+        return 0.0
 
     def choose(self) -> arena.Vector:
         return self.losses

@@ -59,6 +59,10 @@ class OneSwitch(LowerBound):
         super().__init__(game, horizon, rng, scale="widest")
         self.later, self.until_switch = self.p - 2 * self.offset, round(at * horizon)
 
+    @classmethod
+    def least_mean(cls, game: Any, horizon: int) -> float | None:
+        return None  # A learner can follow the switch.
+
     def choose(self) -> arena.Vector:
         self.until_switch -= 1
         return self.p if self.until_switch >= 0 else self.later

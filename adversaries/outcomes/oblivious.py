@@ -1,5 +1,7 @@
 """Natures that see nothing of the learner."""
 
+from typing import Any
+
 import numpy as np
 
 import arena
@@ -25,6 +27,10 @@ class Iid(arena.OutcomeAdversary):
         if abs(self.p.sum() - 1) > 1e-6:
             raise arena.Decline(f"p sums to {self.p.sum():.8g}, and not to 1")
 
+    @classmethod
+    def least_mean(cls, game: Any, horizon: int) -> float | None:
+        return 0.0
+
     def choose(self) -> arena.Vector:
         return self.p
 
@@ -43,6 +49,10 @@ class SlowNature(Iid):
     def __init__(self, game: arena.TargetGame, horizon: int, rng: np.random.Generator) -> None:
         self.p, self.constant = game.analysis.nature.copy(), game.analysis.constant
 
+    @classmethod
+    def least_mean(cls, game: Any, horizon: int) -> float | None:
+        return game.analysis.constant / horizon**0.5 if isinstance(game, arena.TargetGame) else 0.0
+
 
 @arena.compiled
 class Witness(Iid):
@@ -60,6 +70,10 @@ class Witness(Iid):
         if (witness := game.analysis.witness) is None:
             raise arena.Decline("no mixture of outcomes is known to exclude the target")
         self.p, self.constant = rng.choice(witness.natures, p=witness.chances).copy(), witness.distance
+
+    @classmethod
+    def least_mean(cls, game: Any, horizon: int) -> float | None:
+        return game.analysis.witness and game.analysis.witness.distance
 
 
 class Phases(arena.Adversary):

@@ -85,8 +85,10 @@ def _inconsistency(attack: Attack) -> str:
         return "a step reads the learner's play, so set sees"
     if attack.plays != "losses" and any(step.order for step in steps):
         return "only losses can be put in order"
-    if any(step.watch == "lag" and step.at >= len(step.move) for step in steps):
-        return "a step watches a coordinate that its move lacks"
+    if any(max(step.at * (step.watch == "lag"), step.spare or 0) >= len(step.move) for step in steps):
+        return "a step names a coordinate that its move lacks"
+    if attack.recall != 1 and (attack.sees != "actions" or (attack.plays == "costs" and not attack.recall)):
+        return "recall needs sees = 'actions', and among costs it must be at least 1"
     if attack.tree and (
         attack.plays == "costs" or max(max(n.after, default=0) for n in attack.tree) >= len(moves)
     ):

@@ -14,7 +14,7 @@ from arena.tracks import all_tracks
 
 # The columns of a table of phases, and of one of steps.
 UNTIL, FIRST, COUNT, PERIOD, GROWTH = range(5)
-ROUNDS, RANDOM, WATCH, AT, ABOVE, LEVEL, ORDER, NOISE, DRIFTS = range(9)
+ROUNDS, RANDOM, WATCH, AT, ABOVE, LEVEL, ORDER, SPARE, NOISE, DRIFTS = range(10)
 _CODES, PLAY = {"": 0, "play": 1, "lag": 2, "totals": 2}, 1
 NEVER = 1e18
 
@@ -40,7 +40,18 @@ def _tables(game: Any, horizon: int, attack: Attack) -> tuple[Moves, Vector, Vec
         phases.append((phase.until, first, len(phase.steps), phase.period, phase.growth))
         first += len(phase.steps)
     steps = [
-        (s.rounds, s.random, _CODES[s.watch], s.at, s.above, s.level, _CODES[s.order], s.noise, bool(s.drift))
+        (
+            s.rounds,
+            s.random,
+            _CODES[s.watch],
+            s.at,
+            s.above,
+            s.level,
+            _CODES[s.order],
+            -1 if s.spare is None else s.spare,
+            s.noise,
+            bool(s.drift),
+        )
         for s in attack.steps()
     ]
     pairs = [(step.move, step.drift or step.move) for step in attack.steps()]
@@ -61,6 +72,8 @@ class Scripted(Adversary):
             np.zeros(moves.size),
             np.arange(moves.size),
         )
+        self.recall, self.memories = attack.recall, np.tile(self.play, (attack.recall or len(self.play), 1))
+        self.context, self.keys = 0, np.zeros(moves.size)
         self.round, self.phase, self.step = 0, -1, 0
         self.until, self.began, self.length, self.stretch = 0.0, 0.0, 0.0, 1.0
 
@@ -132,13 +145,12 @@ class Scripted(Adversary):
 
     def rank(self, values: Vector, sign: float) -> None:
         """An insertion sort, since the order barely changes. Of equals, the lower index is first."""
-        ranking = self.ranking
+        ranking, spare, keys = self.ranking, self.steps[self.step, SPARE], self.keys
+        for i in range(len(ranking)):
+            keys[i] = math.inf if i == spare else sign * values[i]
         for end in range(1, len(ranking)):
             moved, place = ranking[end], end
-            while place and (sign * values[ranking[place - 1]], ranking[place - 1]) > (
-                sign * values[moved],
-                moved,
-            ):
+            while place and (keys[ranking[place - 1]], ranking[place - 1]) > (keys[moved], moved):
                 ranking[place] = ranking[place - 1]
                 place -= 1
             ranking[place] = moved
@@ -146,6 +158,12 @@ class Scripted(Adversary):
     def see(self, i: int, value: float) -> None:
         # The tiny term keeps the average from becoming a subnormal number, which is slow.
         self.play[i] = (1 - self.rate) * self.play[i] + self.rate * value * self.weights[i] + 1e-200
+
+    def turn_to(self, context: int) -> None:
+        """Put the average by, and take up the one for rounds like the next."""
+        for i in range(len(self.play) if context != self.context else 0):
+            self.memories[self.context, i], self.play[i] = self.play[i], self.memories[context, i]
+        self.context = context
 
     def see_all(self, play: Vector) -> None:
         for i in range(len(play)):
@@ -172,12 +190,14 @@ class SeesActions(_Unseeing, LossAdversary, OutcomeAdversary):
     def observe(self, action: int) -> None:
         for i in range(len(self.play)):
             self.see(i, 1.0 if i == action else 0.0)
+        self.turn_to(self.round % self.recall if self.recall else action)
 
 
 @compiled
 class SeesPoints(_Unseeing, CostAdversary):
     def observe(self, point: Vector) -> None:
         self.see_all(point)
+        self.turn_to(self.round % self.recall)
 
 
 @compiled

@@ -1,5 +1,6 @@
 """An attack as data: phases, each of which repeats a list of steps."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -12,7 +13,9 @@ from arena.players import Count, Probability
 Move = Annotated[tuple[Annotated[float, Ge(-1), Le(1)], ...], MinLen(1)]
 Rounds = Annotated[int, Ge(0), Le(MAX_HORIZON)]
 Sight = Literal["nothing", "actions", "forecast", "copy's action", "copy's forecast"]
-EXTREME = 0.1
+EXTREME, MOST_RECALL = 0.1, 10_000
+AFTER_SAME = 0
+"""As `recall`: the rounds that followed the action that was played last."""
 LARGEST = -1
 """As the coordinate `at` which a step looks, whichever coordinate is the largest."""
 
@@ -32,6 +35,8 @@ class Step(NamedTuple):
     level: Annotated[float, Ge(-MAX_HORIZON), Le(MAX_HORIZON)] = 0.0
     order: Literal["", "play", "totals"] = ""
     """If set, the entries go to the actions by rank: the likeliest first, or that of least total loss."""
+    spare: Annotated[int, Ge(0)] | None = None
+    """In that order, this action is always last."""
     noise: Probability = 0.0
     """The weight of an independent draw of extreme values with the same mean."""
     drift: Move | None = None
@@ -68,6 +73,8 @@ class Attack(NamedTuple):
     sees: Sight = "nothing"
     window: Count = 1
     """The learner's play is averaged at the rate 1/`window`."""
+    recall: Annotated[int, Ge(AFTER_SAME), Le(MOST_RECALL)] = 1
+    """If it sees actions, it averages only the rounds a multiple of this many ago."""
     scaling: tuple[Probability, Probability, Probability] = (1.0, 0.0, 0.0)
     """At r times the horizon, these powers of r lengthen the phases, lengthen the steps, and bring extreme
     levels of play nearer their end."""
@@ -92,6 +99,24 @@ class Attack(NamedTuple):
         return self._replace(
             phases=tuple(phase._replace(steps=tuple(map(change, phase.steps))) for phase in self.phases)
         )
+
+    def with_moves(self, change: Callable[[Move], Move]) -> "Attack":
+        return self.with_each_step(
+            lambda s: s._replace(move=change(s.move), drift=s.drift and change(s.drift))
+        )
+
+    def with_move(self, old: Move, new: Move) -> "Attack":
+        return self.with_moves(lambda move: new if move == old else move)
+
+    def rounds_of_moves(self) -> dict[Move, float]:
+        """Roughly how often each is played."""
+        rounds, start = defaultdict[Move, float](float), 0
+        for phase in self.phases:
+            end, whole = phase.until or self.horizon, sum(step.rounds or 1 for step in phase.steps)
+            for step in phase.steps:
+                rounds[step.move] += (end - start) * (step.rounds or 1) / whole
+            start = end
+        return rounds
 
     @property
     def reads_play(self) -> bool:
@@ -136,15 +161,26 @@ def tidy(attack: Attack) -> Attack:
     for count, phase in enumerate(attack.phases, 1):
         until = attack.horizon if count == len(attack.phases) else min(phase.until, attack.horizon)
         if until > (phases[-1].until if phases else 0):
-            steps = _tidy_steps(phase.steps)
+            steps = _tidy_steps(_reached(phase, phases[-1].until if phases else 0, until))
             if phases and phases[-1].steps == steps and _is_plain(steps[0]) and len(steps) == 1:
                 phases.pop()
             phases.append(Phase(steps, until, phase.growth if len(steps) > 1 else 1.0))
     phases[-1] = phases[-1]._replace(until=0)
     attack = attack._replace(phases=tuple(phases))
     if not attack.reads_play:
-        return attack._replace(sees="nothing", window=1)
-    return attack._replace(sees="actions") if attack.sees == "nothing" else attack
+        return attack._replace(sees="nothing", window=1, recall=1)
+    attack = attack._replace(sees="actions") if attack.sees == "nothing" else attack
+    return attack if attack.sees == "actions" else attack._replace(recall=1)
+
+
+def _reached(phase: Phase, start: int, end: int) -> tuple[Step, ...]:
+    """Its steps, up to the one that must outlast it."""
+    elapsed = 0 if phase.period else start
+    for at, step in enumerate(phase.steps[:-1]):
+        elapsed += 0 if step.watch or step.random else step.rounds
+        if elapsed >= end and not step.drift:
+            return (*phase.steps[:at], step if phase.period else step._replace(rounds=0))
+    return phase.steps
 
 
 def _is_plain(step: Step) -> bool:
@@ -156,6 +192,8 @@ def _tidy_steps(steps: tuple[Step, ...]) -> tuple[Step, ...]:
     for step in steps:
         if not step.watch and (step.at or step.level or not step.above):
             step = step._replace(at=0, above=True, level=0.0)
+        if step.spare is not None and not step.order:
+            step = step._replace(spare=None)
         last = kept[-1] if kept else None
         if last and last.move == step.move and _is_plain(step) and last == step._replace(rounds=last.rounds):
             kept[-1] = step._replace(rounds=step.rounds and last.rounds + step.rounds)
@@ -164,7 +202,7 @@ def _tidy_steps(steps: tuple[Step, ...]) -> tuple[Step, ...]:
         if not (step.rounds or step.watch):
             break
     if len(kept) == 1 and not kept[0].drift:
-        return (Step(kept[0].move, order=kept[0].order, noise=kept[0].noise),)
+        return (Step(kept[0].move, order=kept[0].order, spare=kept[0].spare, noise=kept[0].noise),)
     return tuple(kept)
 
 

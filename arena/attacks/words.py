@@ -67,10 +67,10 @@ def _played(attack: Attack, step: Step) -> str:
     text = _move(attack, step.move)
     if step.drift:
         text += f" drifting to {_move(attack, step.drift)}"
-    if step.order == "totals":
-        text += " in order of least total loss"
-    elif step.order:
-        text += f" in order of {_seen(attack)}"
+    if step.order:
+        first = "least total loss" if step.order == "totals" else f"highest {_seen(attack)}"
+        text += f" to the actions in order, {first} first"
+        text += f" and action {step.spare} last" * (step.spare is not None)
     if step.noise and attack.plays != "outcomes":
         text += " as the means of coin flips" if step.noise == 1 else f" with {step.noise:.0%} noise"
     return text
@@ -78,6 +78,15 @@ def _played(attack: Attack, step: Step) -> str:
 
 def _seen(attack: Attack) -> str:
     """What the attack knows of each coordinate of the learner's play."""
+    if attack.recall > 1 and attack.window == 1:
+        return f"{'value' if attack.plays == 'costs' else 'share'} in the play {attack.recall:,} rounds ago"
+    if attack.recall != 1:
+        like = (
+            f"a multiple of {attack.recall:,} ago"
+            if attack.recall
+            else "that followed the action just played"
+        )
+        return f"share in the last {attack.window:,} of the rounds {like}"
     if attack.window > 1:
         what = "mean" if attack.plays == "costs" or attack.sees.endswith("forecast") else "share"
         return f"{what} in the last {attack.window:,} or so plays"
@@ -102,5 +111,14 @@ def _ending(attack: Attack, step: Step) -> str:
             noun = "outcome"
         what = _seen(attack) if step.watch == "play" else "total, less the least other's,"
         whose = f"the largest {what}" if step.at == LARGEST else f"{noun} {step.at}'s {what}"
+        if (
+            (attack.sees, attack.window, attack.recall, step.watch, noun)
+            == ("actions", 1, 1, "play", "action")
+            and step.at != LARGEST
+            and 0 < step.level <= 1
+        ):
+            return " or".join(
+                [*ends, f" until the learner plays {'' if step.above else 'other than '}action {step.at}"]
+            )
         ends.append(f" until {whose} is {'at least' if step.above else 'below'} {step.level:z.6g}")
     return " or".join(ends)

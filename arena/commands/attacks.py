@@ -19,7 +19,7 @@ from arena.search.verdict import Sample, evidence
 DRAWN_NUMBERS, MOST_DRAWN, CLOSE_UP = 10**6, 20_000, 60
 
 
-def attack_path(out: str | os.PathLike[str]) -> Path:
+def attack_path(out: str | os.PathLike[str], with_picture: bool) -> Path:
     """Whatever would stop the file is refused here, before any work."""
     path = output_path(out)
     if path.suffix.lower() in (*TABLE_SUFFIXES, ".png", ".pdf", ".svg"):
@@ -29,7 +29,13 @@ def attack_path(out: str | os.PathLike[str]) -> Path:
             raise InputError(
                 f"'{place}' exists and is not an attack, so it is not replaced. Choose another name."
             )
+    if with_picture and picture_of(path).exists() and not path.exists():
+        raise InputError(f"'{picture_of(path)}' would be replaced. Choose another name, or give --plot.")
     return path
+
+
+def picture_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.png")
 
 
 def _holds_attack(path: Path) -> bool:
@@ -77,14 +83,14 @@ def draw_attack(path: Path, trials: Trials, sample: Sample, bound: Bound | None)
 
 def _close_up(attack: Attack, most: int) -> range:
     """Some rounds in which moves change too fast for the whole match to show them, if there are any."""
-    start, horizon = 0, attack.horizon
-    for phase in attack.phases:
-        end = phase.until or horizon
+    horizon, ends = attack.horizon, [phase.until or attack.horizon for phase in attack.phases]
+    for start, end, phase in sorted(
+        zip([0, *ends], ends, attack.phases, strict=False), key=lambda one: one[0] - one[1]
+    ):
         length = max(CLOSE_UP, 3 * phase.period if phase.period < horizon else 0)
         if (len(phase.steps) > 1 or phase.steps[0].order) and length <= min(most, horizon / 10):
             middle = max(start, (start + end - length) // 2)
             return range(middle + 1, min(middle + length, horizon) + 1)
-        start = end
     return (
         range(horizon // 2, horizon // 2 + CLOSE_UP) if attack.spec and horizon >= 10 * CLOSE_UP else range(0)
     )

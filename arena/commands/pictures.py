@@ -45,7 +45,7 @@ def picture_path(plot: str | os.PathLike[str] | None, game: NamedGame, of_match:
 
 def save_picture(path: Path, game: NamedGame, title: str, *match: Any) -> None:
     """`match` is some rounds and the tally at each."""
-    from arena.leaderboards.cells import draw_cells
+    from arena.leaderboards.regions import draw_cells
     from arena.leaderboards.scenes import draw_scene
 
     assert game.track.picture is not None

@@ -71,7 +71,7 @@ def play(
             if outcome.status != OK:
                 raise failure_of(pairing, outcome)
             outcomes.append(outcome)
-            report(len(outcomes), suite.seeds)
+            report("Playing", len(outcomes), suite.seeds)
         if path:
             rounds = np.unique(np.geomspace(1, pairing.horizon, PATH_POINTS).round()).astype(np.int64)
             title = f"{pairing.learner.label} against {pairing.adversary.label} on {pairing.game.label}"

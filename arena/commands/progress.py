@@ -7,24 +7,39 @@ from contextlib import contextmanager, nullcontext
 from rich.columns import Columns
 from rich.console import Console
 from rich.live import Live
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
+from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    TaskID,
+    TimeElapsedColumn,
+    TimeRemainingColumn,
+)
 from rich.progress_bar import ProgressBar
 
 
 @contextmanager
-def progress_bar(shown: bool, transient: bool = False) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function to call with the matches done and their total. The first call shows the bar."""
+def progress_bar(shown: bool, transient: bool = False) -> Iterator[Callable[[str, int, int], None]]:
+    """Gives a function to call with a stage, its work done and its total. The first call shows the bar."""
     console = Console(stderr=True)
-    columns = ("Playing", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TimeRemainingColumn())
+    columns = (
+        "{task.description}",
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        TimeRemainingColumn(),
+    )
     bar = Progress(
         *columns, console=console, transient=transient, refresh_per_second=4, redirect_stdout=False
     )
-    task = bar.add_task("")
+    tasks: dict[tuple[str, int], TaskID] = {}
     shown &= console.is_terminal or not transient
 
-    def report(done: int, total: int) -> None:
+    def report(stage: str, done: int, total: int) -> None:
         if shown:
-            bar.update(task, completed=done, total=total)
+            if (stage, total) not in tasks:
+                tasks[stage, total] = bar.add_task(stage, total=total)
+            bar.update(tasks[stage, total], completed=done)
             bar.start()
 
     try:

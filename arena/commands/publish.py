@@ -3,8 +3,10 @@
 import json
 import os
 from pathlib import Path
+from typing import Any
 
 from arena.commands.load import Results, load
+from arena.environment import versions
 from arena.errors import InputError
 from arena.leaderboards.site import write_site
 
@@ -19,8 +21,20 @@ def write_outputs(results: Results) -> list[Path]:
     try:
         # The resolved suite holds the root seed, so it stays outside the site.
         (results.folder / "suite.resolved.json").write_text(json.dumps(suite, indent=1) + "\n")
-        return write_site(
-            results.folder / "site", results.boards, results.mean_curves, suite["notes"], suite["versions"]
-        )
+        shown = {key: suite[key] for key in ("notes", "seed", "compile")} | {"versions": _versions(suite)}
+        return write_site(results.folder / "site", results.boards, results.mean_curves, shown)
     except OSError as error:
         raise InputError(f"Cannot write the site in '{results.folder}': {error.strerror}.") from None
+
+
+def _versions(suite: dict[str, Any]) -> list[str]:
+    def listed(found: dict[str, str]) -> str:
+        return ", ".join(f"{name} {version}" for name, version in found.items())
+
+    lines = [
+        f"Played with {listed(suite['versions'])}." + f" The suite is {suite['name']}." * bool(suite["name"])
+    ]
+    lines += [f"Some matches may have been played with {listed(other)}." for other in suite["other_versions"]]
+    if (now := versions()["regret-arena"]) != suite["versions"]["regret-arena"]:
+        lines.append(f"Ranked with regret-arena {now}.")
+    return lines

@@ -85,7 +85,7 @@ def solve(
     def next_stop(now: int, tally: Vector) -> int:
         nonlocal played, latest
         played, latest = now, tally
-        report(now, pairing.horizon)
+        report("Playing", now, pairing.horizon)
         if now and is_close(tally):
             return now
         step = pairing.horizon // 100 + 1000 if gap is None else 1 + int(now * CHECK_EVERY)

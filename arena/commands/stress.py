@@ -10,22 +10,24 @@ from typing import Any
 from arena.attacks.documents import to_document
 from arena.attacks.script import Attack
 from arena.attacks.words import describe
-from arena.commands.attacks import attack_path, beside, draw_attack, save_attack
+from arena.commands.attacks import attack_path, beside, draw_attack, picture_of, save_attack
+from arena.commands.folders import check_workers
 from arena.commands.pairings import single_pairing
 from arena.commands.pictures import image_path
 from arena.commands.progress import waiting
-from arena.commands.run import check_workers
 from arena.environment import one_thread
 from arena.errors import Forfeit, InputError, suggestion
 from arena.naming.games import resolve_game
+from arena.players import Bound
 from arena.referee.clock import Clock
 from arena.referee.outcomes import DECLINED, Outcome, sentence
 from arena.referee.referee import Referee
 from arena.referee.turns import sampling_turns
 from arena.search.budget import Budget, Meter
-from arena.search.exact import Infeasible
-from arena.search.findings import exact_worst_case, search
-from arena.search.report import Report, exact_sample, judge, report
+from arena.search.exact import exact_worst_case
+from arena.search.findings import search
+from arena.search.induction import Infeasible
+from arena.search.report import Report, judge, report
 from arena.search.spread import Spread
 from arena.search.subject import Subject
 from arena.search.survey import declared_bound
@@ -101,8 +103,8 @@ def stress(
     check_workers(workers, address)
     subject = _subject(game, learner, horizon, seed, compile)
     without = _pool_names(subject, [without] if isinstance(without, str) else without)
-    path = attack_path(out) if out is not None else None
-    picture = image_path(plot) if plot is not None else path and path.with_name(f"{path.name}.png")
+    path = attack_path(out, with_picture=plot is None) if out is not None else None
+    picture = image_path(plot) if plot is not None else path and picture_of(path)
     notes, matches = [], 0
     with ExitStack() as stack:
         clock = stack.enter_context(Clock(make_suite({"timeout": timeout}).timeout))
@@ -120,11 +122,19 @@ def stress(
                 notes += [
                     f"A worker was lost: {sentence(subject.learner.label, one.reason)}" for one in spread.lost
                 ]
-                if not found.habits.repeats:
+                if result.worst and not (result.growth or result.worst.attack.tree):
+                    notes.append("The budget did not cover longer horizons, or the learner failed there.")
+                if trials.hides_coins or not found.habits.repeats:
                     notes.append(UNSEEDED)
         if (worst := result.worst) is None:
             raise _forfeit(subject, result.failure.outcome if result.failure else None)
         bounds = {one: declared_bound(trials, one) for one in (subject.horizon, *result.growth)}
+        if not isinstance(
+            stray := referee.declared(subject.game, subject.learner, subject.horizon), Bound | None
+        ):
+            notes.append(
+                f"Its bound, {stray!r:.60}, was not tested. Declare one as arena.Bound(value, notion)."
+            )
         paths = _save(subject, result, path)
         if picture and draw_attack(picture, trials, worst, bounds[subject.horizon]):
             paths.append(picture)
@@ -194,8 +204,9 @@ def _solved(trials: Trials) -> Report:
         ) from None
     if isinstance(solution, Outcome):
         raise _forfeit(trials.subject, solution)
-    sample = exact_sample(trials, solution)
-    return Report(sample, {sample.kind: sample}, verdict=judge(trials, [sample], declared_bound(trials)))
+    return Report(
+        solution, {solution.kind: solution}, verdict=judge(trials, [solution], declared_bound(trials))
+    )
 
 
 def _forfeit(subject: Subject, outcome: Outcome | None) -> Exception:
@@ -213,7 +224,7 @@ def _figures(sample: Sample) -> dict[str, Any]:
     return {
         "mean": sample.mean,
         "stderr": sample.stderr,
-        "seeds": 0 if sample.certain else len(sample.values),
+        "seeds": 0 if sample.certain or sample.exact is not None else len(sample.values),
         "adversary": describe(sample.attack),
         "kind": sample.kind,
         "attack": _document(sample.attack),
@@ -248,6 +259,8 @@ def _save(subject: Subject, result: Report, path: Path | None) -> list[Path]:
         attacks[beside(path, "bound")] = breaker.attack
     if result.failure:
         attacks[beside(path, "failure")] = result.failure.attack
+    for stale in {beside(path, "bound"), beside(path, "failure")} - attacks.keys():
+        stale.unlink(missing_ok=True)
     for place, attack in attacks.items():
         save_attack(place, _document(attack))
     return list(attacks)

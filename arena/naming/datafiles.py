@@ -92,20 +92,20 @@ class DataFile(DataPath):
     _copy: tempfile.TemporaryDirectory[str] | None = None
 
     def _identify(self, path: Path) -> str:
-        self._content = read_bytes(path)
-        return hashlib.sha256(self._content).hexdigest()
+        self.content = read_bytes(path)
+        return hashlib.sha256(self.content).hexdigest()
 
     def local_path(self) -> str:
         """The original while this process sees it unchanged, and from then on a private copy."""
         if self._copy is None and (version := _version(self.path)) != self._verified:
             self._verified = version
-            if not (os.access(self.path, os.R_OK) and self.path.read_bytes() == self._content):
+            if not (os.access(self.path, os.R_OK) and self.path.read_bytes() == self.content):
                 self._copy = tempfile.TemporaryDirectory(prefix="arena-data-")
-                Path(self._copy.name, self.path.name).write_bytes(self._content)
+                Path(self._copy.name, self.path.name).write_bytes(self.content)
         return str(Path(self._copy.name, self.path.name) if self._copy else self.path)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: vars(self)[name] for name in ("path", "_content", "digest")}
+        return {name: vars(self)[name] for name in ("path", "content", "digest")}
 
 
 def map_leaves(value: Any, change: Callable[[str, Any], Any], name: str = "") -> Any:

@@ -19,6 +19,7 @@ from arena.naming.settings import defaults
 from arena.naming.specs import format_spec
 from arena.naming.userfiles import UserFile
 from arena.parcels import wrap
+from arena.players import compiled
 
 BEFORE_SETTINGS = 4
 """The parameters of `__init__` that are not settings: self, game, horizon and rng."""
@@ -30,12 +31,14 @@ class Entrant:
     """The `name` of a class from a `file` ends with a colon and the class's name there."""
 
     original: "Entrant | None" = None
+    author = ""
 
     def __init__(
         self, cls: Any, name: str, settings: Mapping[str, Any], file: UserFile | None, folder: Path
     ) -> None:
-        self.cls, self.name, self.role, self._file = cls, name, cls.role, file
-        self.label = format_spec(name, settings)
+        self.cls, self.name, self.role, self.file = cls, name, cls.role, file
+        self.label = self.spec = format_spec(name, settings)
+        self._written = set(settings)
         standard = with_files(defaults(cls.__init__, BEFORE_SETTINGS), folder)
         self._settings = {
             key: value for key, value in standard.items() if isinstance(value, _PASSED_DEFAULTS)
@@ -64,11 +67,11 @@ class Entrant:
 
     def active(self) -> AbstractContextManager[None]:
         """Lets the player's code import its siblings."""
-        return self._file.active() if self._file else nullcontext()
+        return self.file.active() if self.file else nullcontext()
 
     def clashes_with(self, other: "Entrant") -> bool:
         """Whether the two use one name for different modules, and so cannot be active together."""
-        ours, theirs = (entrant._file.sources if entrant._file else {} for entrant in (self, other))
+        ours, theirs = (entrant.file.sources if entrant.file else {} for entrant in (self, other))
         return any(ours[name] != theirs[name] for name in ours.keys() & theirs.keys())
 
     def retuned(self, settings: Mapping[str, Any]) -> "Entrant":
@@ -77,9 +80,34 @@ class Entrant:
         vars(twin).update(vars(self), _settings=settings, original=self)
         return twin
 
+    def reloaded(self) -> "Entrant":
+        """With its file imported anew. A class that was passed in stays as it is."""
+        return pickle.loads(pickle.dumps(self)) if self.file else self
+
+    def as_compiled(self) -> "Entrant":
+        """As if its class were marked `compiled`."""
+        twin, cls = (
+            object.__new__(Entrant),
+            compiled(type(self.cls.__name__, (self.cls,), {"__module__": self.cls.__module__})),
+        )
+        vars(twin).update(vars(self), cls=cls, key=digest(self.key, "compiled"))
+        return twin
+
     def arguments(self) -> dict[str, Any]:
         """A fresh copy of its settings."""
         return dict(map_leaves(self._settings, _fresh))
+
+    @property
+    def written_settings(self) -> dict[str, Any]:
+        """Those that it was given, and any default that names a file."""
+        return {
+            key: one
+            for key, one in self._settings.items()
+            if key in self._written or isinstance(one, DataPath)
+        }
+
+    def pickled_class(self) -> bytes:
+        return wrap(self.cls, self._user_modules, self.label)
 
     def build(self, game: Game, horizon: int, rng: np.random.Generator) -> Any:
         return self.cls(game, horizon, rng, **self.arguments())
@@ -96,11 +124,11 @@ class Entrant:
     @property
     def folder(self) -> Path | None:
         """Where its own file lies, or else the file that it reads."""
-        return self._file.folder if self._file else self._data_path and self._data_path.parent
+        return self.file.folder if self.file else self._data_path and self._data_path.parent
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A file travels as its sources, and any other class of the user's by value."""
-        cls = self.name.rpartition(":")[2] if self._file else self.cls
+        cls = self.name.rpartition(":")[2] if self.file else self.cls
         parcel = wrap((cls, self._settings), self._user_modules, self.label)
         plain = {name: value for name, value in vars(self).items() if name not in ("cls", "_settings")}
         return _Arrived, (parcel, plain)
@@ -118,7 +146,7 @@ class _Arrived(Entrant):
         cls, self._settings = pickle.loads(self._parcel)
         try:
             with self.active():
-                return getattr(self._file.load(), cls) if self._file else cls
+                return getattr(self.file.load(), cls) if self.file else cls
         except InputError as error:
             raise ImportError(error) from None
 

@@ -32,6 +32,8 @@ _FILE = re.compile(r"(.+\.[a-zA-Z]{2,4})(:\w+)?")
 class NamedGame:
     label: str
     game: Game
+    spec: str = ""
+    """How to name it on a command line, from the folder that holds its files."""
 
     @cached_property
     def key(self) -> str:
@@ -96,7 +98,10 @@ def resolve_games(item: Any, folder: Path, implied: Mapping[str, int] | None = N
         except InputError as error:
             raise InputError(f"{label}: {error}") if label and label not in str(error) else error from None
         shown = {key: settings[key] for key in own if key in settings} if label else _notable(settings, make)
-        games.append(NamedGame(str(title or _label(label or name, shown | reading, game)), game))
+        written = _label(label or name, shown | reading, game)
+        whole = ", ".join(f"{key}={value!r}" for key, value in (shown | reading).items())
+        spec_text = written if written.endswith((")", label or name)) else f"{label or name}({whole})"
+        games.append(NamedGame(str(title or written), game, spec_text))
     return games
 
 

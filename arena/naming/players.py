@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -43,6 +44,19 @@ def resolve_players(item: Any, role: str, folder: Path, pooled: bool = False) ->
     return entrants
 
 
+def roles_of(item: Any, folder: Path) -> list[str]:
+    """Those of the players that a spec names. If it names none, "learner", for the message that follows."""
+    spec, roles = parse(item), []
+    for role in _MOVES:
+        with suppress(InputError):
+            if role == "adversary" and _attack_named(spec, folder):
+                return [role]
+            roles += [role] * any(
+                is_player(cls) and cls.role == role for _, cls in _classes(spec.target, role, folder)[0]
+            )
+    return roles or ["adversary" if str(spec.target).lower().endswith((".toml", ".json")) else "learner"]
+
+
 def attack_entrants(attack: Attack, label: str) -> list[Entrant]:
     """One, unless it names adversaries that share a name across tracks."""
     if attack.spec:
@@ -54,7 +68,7 @@ def attack_entrants(attack: Attack, label: str) -> list[Entrant]:
             one for cls in classes for one in resolve_players(Spec(cls, spec.settings), "adversary", Path())
         ]
     entrant = Entrant(class_for(attack), label, {"attack": attack}, None, Path())
-    entrant.label = label
+    entrant.label = entrant.spec = label
     return [entrant]
 
 

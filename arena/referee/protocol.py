@@ -141,6 +141,8 @@ class Track:
     """The adversary's moves, as an attack writes them."""
     position: Callable[[Any, Vector], Vector]
     """For each tally, the numbers that decide how much more the score will change."""
+    scale: Callable[[Any, int, str | None], float | None]
+    """From a game, a horizon and its class: payoff range times rate. None if all tie or none learns."""
     data: Callable[[Any], Vector] = lambda game: np.empty(0)
     """The numbers of a game that `settle` and `read_play` read."""
     horizons: tuple[int, ...] = (10_000,)

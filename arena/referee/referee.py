@@ -59,6 +59,19 @@ class Referee:
         with borrowed_globals(), pairing.learner.active(), pairing.adversary.active():
             return Match(pairing, seed, self.clock, self._program).trace(checkpoints)
 
+    def declared(self, game: NamedGame, learner: Entrant, horizon: int) -> object:
+        """The `bound` of a new learner, or the outcome of failing to build one."""
+
+        def read() -> object:
+            self.clock.progress[TURN], view = ROLES.index(learner.role), game.seen_by(learner.cls)
+            player = learner.build(view, horizon, np.random.default_rng(0))
+            return (
+                getattr(player, "bound", None) if view is game.game else None
+            )  # Else it is about another game.
+
+        with borrowed_globals(), learner.active():
+            return self.judged(0, read)
+
     def follow(self, pairing: Pairing, next_stop: Callable[[int, Vector], int]) -> float | Outcome:
         """Play seed 0 of a self-play pairing as `next_stop` directs. Returns the seconds, or a failure."""
         with borrowed_globals():
@@ -89,7 +102,7 @@ class Referee:
 
     def _admit(self, pairing: Pairing, entrant: Entrant) -> None:
         self.clock.progress[TURN] = ROLES.index(entrant.role)
-        with entrant.active():  # In a worker, the class loads on first use.
+        with entrant.active():
             track, view = pairing.game.track, NamedGame(pairing.game.label, pairing.game.seen_by(entrant.cls))
             with self.clock.paused():  # Reading a large table, or analysing a game, is not part of a match.
                 compiled_mirror() if track.seats else compiled_loop(track)
@@ -98,11 +111,21 @@ class Referee:
                 if is_built_in(entrant.cls) and (not track.seats or view.track.sizes(view.game).play > 1):
                     entrant.build(view.game, pairing.horizon, np.random.default_rng(0))
             if not is_built_in(entrant.cls) and pairing.compiles(entrant):
-                seed_globals(pairing.seed_sequence("globals", 0))
-                program = self._program(pairing, entrant)
-                with self.clock.paused():
-                    compiled_loop(view.track)
-                check_agreement(entrant, program, view, pairing.horizon, self.clock)
+                self._compare_modes(pairing, entrant)
+
+    def disagreement(self, pairing: Pairing, entrant: Entrant) -> Outcome | None:
+        """How a compiled class differs from its Python, even one that is built in and so trusted in play."""
+        with borrowed_globals(), entrant.active():
+            self.clock.progress[TURN] = ROLES.index(entrant.role)
+            return self.judged(0, partial(self._compare_modes, pairing, entrant))
+
+    def _compare_modes(self, pairing: Pairing, entrant: Entrant) -> None:
+        view = NamedGame(pairing.game.label, pairing.game.seen_by(entrant.cls))
+        seed_globals(pairing.seed_sequence("globals", 0))
+        program = self._program(pairing, entrant)
+        with self.clock.paused():
+            compiled_loop(view.track)
+        check_agreement(entrant, program, view, pairing.horizon, self.clock)
 
     def judged(self, seed: int, work: Callable[[], Result]) -> Result | Outcome:
         """Do the work against the clock, and charge any failure to the player whose turn it was."""

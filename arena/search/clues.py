@@ -1,6 +1,6 @@
 """Schedules in a learner's play. A period or a deadline is too narrow a target to hit by chance."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +17,16 @@ class Clues(NamedTuple):
     patterns: tuple[Runs, ...] = ()
     landmarks: tuple[int, ...] = ()
     """Periods, and rounds at which the play changed its habits."""
+    periods: tuple[int, ...] = ()
+
+    def joined(self, other: "Clues") -> "Clues":
+        both: Any = zip(self, other, strict=True)
+        return Clues(*(tuple(dict.fromkeys(ours + theirs)) for ours, theirs in both))
 
 
 def read_clues(matches: list[Vector]) -> Clues:
     """From the play in the first rounds of a few matches."""
-    patterns, landmarks = [], []
+    patterns, landmarks, periods = [], [], []
     for plays in (plays for plays in matches if len(plays) >= 8):
         jumps = np.abs(np.diff(plays, axis=0)).sum(axis=1)
         departures = np.abs(plays - np.median(plays, axis=0)).sum(axis=1)
@@ -31,13 +36,17 @@ def read_clues(matches: list[Vector]) -> Clues:
                 folded = series[len(series) % period :].reshape(-1, period).mean(axis=0)
                 folded = np.roll(folded, len(series) % period)
                 patterns.append(_runs(folded > (folded.min() + folded.max()) / 2))
-                landmarks.append(period)
+                periods.append(period)
         patterns += [_runs(marks) for marks in (moved, departures > departures.max() / 2)]
         if moved.any():
             landmarks += [int(moved.argmax()) + 1, len(moved) - int(moved[::-1].argmax())]
             landmarks += [int(at) + 1 for at in np.argsort(-jumps)[:2] if jumps[at] > 10 * np.median(jumps)]
     useful = [runs for runs in patterns if 1 < len(runs) <= MOST_RUNS]
-    return Clues(tuple(dict.fromkeys(useful)), tuple(sorted({at for at in landmarks if at > 1})))
+    return Clues(
+        tuple(dict.fromkeys(useful)),
+        tuple(sorted({at for at in landmarks + periods if at > 1})),
+        tuple(sorted(set(periods))),
+    )
 
 
 def _period(series: Vector) -> int:

@@ -24,10 +24,13 @@ from arena.referee.table import buffers, explain
 from arena.search.subject import Subject
 
 _SHARED = (type, FunctionType, BuiltinFunctionType, ModuleType, np.dtype, np.random.Generator, Game)
-CHECKED_ROUNDS = 24
 
 Feedback = tuple[int, float, bytes]
 """What `observe` is given: an index, a real and a vector."""
+
+
+class Uncopyable(Exception):
+    """A pickle would not play as the learner does."""
 
 
 class Copy(NamedTuple):
@@ -48,7 +51,9 @@ class Branches(NamedTuple):
 
 
 class Copies:
-    def __init__(self, subject: Subject, clock: Clock) -> None:
+    """Copies are pickles, or else each replays its whole past, which is slow but suits any learner."""
+
+    def __init__(self, subject: Subject, clock: Clock, pickles: bool) -> None:
         self.subject, self._clock = subject, clock
         self.game, self.track = subject.game.game, subject.game.track
         self.sizes, self._calls = self.track.sizes(self.game), self.track.calls(subject.learner.cls)
@@ -56,25 +61,15 @@ class Copies:
         self._data = np.array(self.track.data(self.game), np.float64).ravel()
         self._draws = not self.track.watch.takes_vector
         self._shared: dict[int, Any] = {}
-        self._pickles, self.steps = True, 0
+        self._pickles, self.steps = pickles, 0
+        self._buffers: dict[int, tuple[Any, Any]] = {}
         seed: Any = HashedSeed("copies")
         self._rng, self._holds_coins = np.random.Generator(np.random.SFC64(seed)), False
         self._untouched = coin_state(self._rng, with_globals=True)
         with clock.paused():
             self._settle = _settle_each(self.track.read_play, self.track.settle)
 
-    def first(self, moves: Vector) -> Copy:
-        """Pickles are used if they play like the learner itself. Otherwise each copy replays its past."""
-        try:
-            copy, past, rng = self._saved(self._replayed(()), ()), [], np.random.default_rng(0)
-            for played in range(1, min(self.subject.horizon, CHECKED_ROUNDS)):
-                move = moves[[rng.integers(len(moves))]]
-                branches = self.branch(copy.play[None], move)
-                past.append(self.feedback(branches, 0, 0, int(branches.chances[0].argmax())))
-                copy = self.after(copy, past[-1], played)
-            self._pickles = self.is_faithful(copy, past)
-        except Exception:
-            self._pickles = False
+    def first(self) -> Copy:
         return self._saved(self._replayed(()), ())
 
     @property
@@ -93,7 +88,11 @@ class Copies:
             return self._saved(self._replayed(past), past)
         unpickler: Any = _Unpickler(io.BytesIO(copy.state))
         unpickler.persistent_load = self._shared.__getitem__
-        return self._saved(self._advanced(unpickler.load(), [feedback], played), ())
+        try:
+            learner = unpickler.load()
+        except Exception:
+            raise Uncopyable from None
+        return self._saved(self._advanced(learner, [feedback], played), ())
 
     def _replayed(self, past: tuple[Feedback, ...]) -> Any:
         subject, self._clock.progress[ROUND] = self.subject, 0
@@ -120,15 +119,29 @@ class Copies:
             return Copy(past, self._play.copy())
         pickler: Any = _Pickler(stream := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
         pickler.persistent_id = self._share
-        pickler.dump(learner)
+        self._buffers.clear()
+        try:
+            pickler.dump(learner)
+        except Exception:
+            raise Uncopyable from None
         return Copy(stream.getvalue(), self._play.copy())
 
     def _share(self, value: Any) -> int | None:
-        """Code and the game's own arrays are not copied."""
-        if isinstance(value, _SHARED) or (type(value) is np.ndarray and not value.flags.writeable):
-            self._shared[id(value)] = value
-            return id(value)
-        return None
+        """Code and the game's own arrays are not copied. Closures and views would be copied wrongly."""
+        if isinstance(value, np.ndarray):
+            root: Any = value
+            while getattr(root, "base", None) is not None:
+                root = root.base
+            if not isinstance(root, bytes) or value.flags.writeable:
+                if self._buffers.setdefault(id(root), (root, value))[1] is not value:
+                    raise Uncopyable
+                return None
+        elif not isinstance(value, _SHARED):
+            return None
+        elif isinstance(value, FunctionType) and "<" in value.__qualname__:
+            raise Uncopyable
+        self._shared[id(value)] = value
+        return id(value)
 
     def branch(self, plays: Vector, moves: Vector, die: float = 0.5) -> Branches:
         """What the referee would tally and reveal. `die` decides any signal that is drawn."""

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from arena.attacks.moves import Moves
-from arena.attacks.script import LARGEST, Attack, Move, Phase, Sight, Step, tidy
+from arena.attacks.script import AFTER_SAME, LARGEST, MOST_RECALL, Attack, Move, Phase, Sight, Step, tidy
 from arena.players import Vector
 from arena.search.clues import Clues
 
@@ -49,7 +49,9 @@ class Draws:
     def level(self) -> float:
         """From 0 to 1, and often at or near the ends or the middle."""
         tiny, any_level = self.scale(1e-3, 0.2), self.rng.random()
-        return self.pick((0, 0, 0, 1, 1, 1, 0.5, tiny, 1 - tiny, 0.5 - tiny, 0.5 + tiny, *[any_level] * 3))
+        return self.pick(
+            (0, 0, 0, 1, 1, 1, 0.5, 0.5, tiny, 1 - tiny, 0.5 - tiny, 0.5 + tiny, *[any_level] * 3)
+        )
 
     def gap(self) -> tuple[float, float]:
         """Two levels, the lower first."""
@@ -66,13 +68,8 @@ class Draws:
 
     def hero(self, attack: Attack) -> int:
         """The coordinate that an attack keeps lowest. Among losses, that is the best action."""
-        totals, start = np.zeros(self.moves.size), 0
-        for phase in attack.phases:
-            weights = [step.rounds or 1 for step in phase.steps]
-            end = phase.until or attack.horizon
-            totals += (end - start) * np.average([step.move for step in phase.steps], axis=0, weights=weights)
-            start = end
-        return int(totals.argmin())
+        rounds = attack.rounds_of_moves()
+        return int(np.dot(list(rounds.values()), list(rounds)).argmin())
 
     def pair(self, hero: int | None = None) -> tuple[Move, Move, int]:
         """The cash, which favours a hero over its rivals; the bait, which does the opposite; and the hero."""
@@ -92,7 +89,10 @@ class Draws:
         )
         cash = (0.0, 1.0) if self.chance(0.65) else self.gap()
         bait = (1.0, 0.0) if self.chance(0.45) else self.gap()[::-1]
-        return self.move(np.array([*cash, rest])[roles]), self.move(np.array([*bait, rest])[roles]), hero
+        baits = np.array([*bait, rest])[roles]
+        if self.chance(0.12):  # A bait need not mirror the cash.
+            baits = np.array([self.pick(bait) for _ in range(size)])
+        return self.move(np.array([*cash, rest])[roles]), self.move(baits), hero
 
     def any_move(self, attack: Attack) -> Move:
         if self.chance(0.15):
@@ -100,12 +100,18 @@ class Draws:
         cash, bait, _ = self.pair(self.hero(attack) if self.chance(0.7) else None)
         return self.pick((cash, bait))
 
-    def sight(self) -> tuple[Sight, int]:
-        """With a window for it."""
-        sees = self.pick(self.sights)
-        return sees, 1 if self.chance(0.85 if sees == "forecast" else 0.3) else int(
-            self.scale(2, self.horizon / 3)
+    def sight(self) -> dict[str, Any]:
+        """What an attack sees, and how it averages that."""
+        sees, recall = self.pick(self.sights), 1
+        window = (
+            1 if self.chance(0.85 if sees == "forecast" else 0.3) else int(self.scale(2, self.horizon / 3))
         )
+        if sees == "actions" and self.chance(0.4 if self.clues.periods else 0.2):
+            recall = self.pick(
+                (*self.clues.periods * 2, self.length(40), AFTER_SAME if self.moves.plays != "costs" else 2)
+            )
+            window = self.pick((1, 1, int(self.scale(2, 30))))
+        return {"sees": sees, "window": window, "recall": min(recall, MOST_RECALL)}
 
     def share(self) -> float:
         """A level of the learner's play."""
@@ -124,8 +130,7 @@ class Draws:
         )
 
     def attack(self, *phases: Phase) -> Attack:
-        sees, window = self.sight()
-        return tidy(Attack(self.moves.plays, self.horizon, phases, sees, window))
+        return tidy(Attack(self.moves.plays, self.horizon, phases, **self.sight()))
 
 
 def held(move: Move, until: int = 0) -> Phase:

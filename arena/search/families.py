@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from arena.attacks.script import Attack, Move, Phase, Step
+from arena.attacks.script import MOST_RECALL, Attack, Move, Phase, Step, tidy
 from arena.search.draws import Draws, held
+
+MOST_TURNS = 32
 
 
 def constant(draw: Draws) -> Attack:
@@ -51,7 +53,7 @@ def rotation(draw: Draws) -> Attack:
     low, high = (0.0, 1.0) if draw.chance(0.7) else draw.gap()
     usual, odd = draw.pick(((low, high), (high, low)))
     turns = draw.rng.permutation(size) if draw.chance(0.4) else np.arange(size)[:: draw.pick((1, -1))]
-    turns = turns[: min(32, draw.pick((size, size, 2 + draw.index(size - 1))))]
+    turns = turns[: min(MOST_TURNS, draw.pick((size, size, 2 + draw.index(size - 1))))]
     base, steps = np.ones(size) * (draw.moves.plays == "losses"), []
     base[turns] = usual
     for turn in turns:
@@ -60,11 +62,26 @@ def rotation(draw: Draws) -> Attack:
     return draw.attack(*[held(draw.move(base), 1)] * draw.chance(0.4), Phase(tuple(steps)))
 
 
+def decoys(draw: Draws) -> Attack:
+    """Each rival in turn beats the hero for a while, often by very little, and the others fail meanwhile."""
+    size, (cash, _, hero) = draw.moves.size, draw.pair()
+    levels, low = np.ones(size), draw.pick((0.0, 0.0, draw.level()))
+    levels[[hero, (hero + 1) % size]] = low + draw.scale(1e-3, 1), low
+    steps = (
+        Step(draw.move(levels), draw.length(draw.horizon / 8)),
+        *[Step(cash, draw.length(draw.horizon / 8))] * draw.chance(0.5),
+    )
+    return draw.attack(Phase(in_turns(steps, hero)))
+
+
 def schedule(draw: Draws) -> Attack:
     """Bait in the rounds in which the learner was seen to be unusual, or in all the others."""
     if not draw.clues.patterns:
         return cycle(draw)
     cash, bait, _ = draw.pair()
+    if draw.clues.periods and draw.chance(0.3):  # Or do the opposite of what it has just learnt.
+        period = draw.pick(draw.clues.periods)
+        return _framed(draw, Phase((Step(bait, period), Step(cash, period))), cash, bait)
     on = draw.chance(0.75)
     steps = tuple(
         Step(bait if marked == on else cash, rounds) for marked, rounds in draw.pick(draw.clues.patterns)
@@ -107,12 +124,22 @@ def ranks(draw: Draws) -> Attack:
     low, high = (0.0, 1.0) if draw.chance(0.6) else draw.gap()
     count = draw.pick((1, size - 1, 1 + draw.index(size - 1)))
     first = np.where(np.arange(size) < count if draw.chance(0.8) else np.arange(size) % 2 == 0, high, low)
-    steps = (Step(draw.move(first), 1, order=order),)  # type: ignore[arg-type]
+    steps = (Step(draw.move(first), 1, order=order, spare=draw.index(size) if draw.chance(0.25) else None),)  # type: ignore[arg-type]
     if draw.chance(0.35):
         one = steps[0]._replace(rounds=draw.length(draw.horizon / 8))
         other = one._replace(move=draw.move(low + high - first), rounds=draw.length(draw.horizon / 8))
         return draw.attack(Phase((one, other)))
-    return draw.attack(Phase(steps))
+    return draw.attack(
+        *[held(draw.move(np.full(size, draw.level())), draw.moment())] * draw.chance(0.2), Phase(steps)
+    )
+
+
+def prediction(draw: Draws, period: int) -> Attack:
+    """Answers the action of one period ago."""
+    attack = threshold(draw)
+    if draw.moves.plays == "losses":
+        attack = draw.attack(Phase((Step(draw.move(np.eye(1, draw.moves.size)[0]), order="play"),)))
+    return tidy(attack._replace(sees="actions", window=1, recall=min(period, MOST_RECALL)))
 
 
 def _framed(draw: Draws, main: Phase, cash: Move, bait: Move) -> Attack:
@@ -120,6 +147,18 @@ def _framed(draw: Draws, main: Phase, cash: Move, bait: Move) -> Attack:
     start = draw.moment() * draw.chance(0.15)
     end = draw.horizon - draw.moment() * draw.chance(0.15)
     return draw.attack(held(draw.pick((bait, bait, cash)), start), main._replace(until=end), held(cash))
+
+
+def in_turns(steps: tuple[Step, ...], spared: int | None) -> tuple[Step, ...]:
+    """The steps again under each rotation of the coordinates, other than one that is spared."""
+    size, turns = len(steps[0].move), []
+    ring = [i for i in range(size) if i != spared]
+    for shift in range(min(len(ring), MOST_TURNS)):
+        source = dict(zip(ring[shift:] + ring[:shift], ring, strict=True))
+        for step in steps:
+            move = tuple(step.move[source.get(i, i)] for i in range(size))
+            turns.append(step._replace(move=step.move if step.order else move))
+    return tuple(turns) or steps
 
 
 def delayed(steps: tuple[Step, ...], rounds: int) -> tuple[Step, ...]:
@@ -137,7 +176,7 @@ def delayed(steps: tuple[Step, ...], rounds: int) -> tuple[Step, ...]:
 
 
 FAMILIES: list[Callable[[Draws], Attack]] = [
-    *(constant, switch, switch, phases, drift, cycle, cycle, cycle, rotation),
+    *(constant, switch, switch, phases, drift, cycle, cycle, cycle, rotation, decoys),
     *(schedule, threshold, threshold, threshold, lag, ranks, ranks),
 ]
 """Those with more to vary are listed more often."""

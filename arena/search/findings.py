@@ -7,18 +7,17 @@ import numpy as np
 
 from arena.attacks.script import Attack
 from arena.players import KINDS, Bound, Kind
-from arena.referee.coins import borrowed_globals
-from arena.referee.outcomes import Outcome
 from arena.referee.referee import Referee
-from arena.search.budget import COPY_ROUNDS, Budget
-from arena.search.copies import Copies
-from arena.search.exact import MOST_STEPS, Infeasible, Solution, solve_exactly
+from arena.search.budget import Budget
+from arena.search.exact import exact_worst_case
+from arena.search.induction import MOST_STEPS, Infeasible
 from arena.search.island import Finds, Island
 from arena.search.race import Race
 from arena.search.simplify import simplify
 from arena.search.subject import Subject
 from arena.search.survey import Habits, Survey, declared_bound, survey
 from arena.search.trials import Failure, Trials
+from arena.search.verdict import Sample
 
 Explore = Callable[[Subject, Referee, Survey, Budget], list[Finds]]
 
@@ -27,7 +26,7 @@ class Findings(NamedTuple):
     attacks: dict[Kind, Attack]
     """The worst of each kind, the worst of all first."""
     pool: Attack | None
-    exact: Solution | None
+    exact: Sample | None
     """The worst case over binary moves, if the budget covered it."""
     failure: Failure | None
     bound: Bound | None
@@ -45,26 +44,6 @@ def explore_alone(subject: Subject, referee: Referee, known: Survey, budget: Bud
     return [explore_island(subject, referee, known, budget, 0)]
 
 
-def exact_worst_case(trials: Trials, most_steps: float = MOST_STEPS) -> Solution | Outcome:
-    """An outcome says how the learner failed. It raises `Infeasible`."""
-    refusals = []
-
-    def solve() -> Solution | None:
-        copies = Copies(trials.subject, trials.referee.clock)
-        try:
-            return solve_exactly(copies, most_steps)
-        except Infeasible as refusal:
-            refusals.append(refusal)
-            return None
-        finally:
-            trials.meter.rounds += COPY_ROUNDS * copies.steps
-
-    with borrowed_globals(), trials.subject.learner.active():
-        if (result := trials.referee.judged(0, solve)) is None:
-            raise refusals[0]
-    return result
-
-
 def search(
     subject: Subject,
     referee: Referee,
@@ -79,7 +58,7 @@ def search(
     if known.habits.coin_free and induction:
         try:
             result = exact_worst_case(trials, min(MOST_STEPS, budget.part(0.85).copy_steps))
-            exact = result if isinstance(result, Solution) else None
+            exact = result if isinstance(result, Sample) else None
         except Infeasible:
             pass
     if known.pool and not trials.halted:
@@ -93,23 +72,19 @@ def search(
         *([exact.attack] if exact else []),
         *(a for one in finds for a in one.attacks),
     ]
-    if (
-        known.habits.steady
-    ):  # A private copy then shows the same forecasts, and an oblivious attack counts for more.
-        entries += [
-            attack._replace(sees="copy's forecast") for attack in entries if attack.sees == "forecast"
-        ]
+    # A private copy of a steady learner shows the same forecasts, and an oblivious attack says more.
+    informed = [attack for attack in entries if attack.sees == "forecast" and known.habits.steady]
+    entries += [attack._replace(sees="copy's forecast") for attack in informed]
     pool = race.playoff(known.pool[:6], budget.part(0.1))
     entries = [*([pool] if pool else []), *sorted(entries, key=lambda attack: attack.sees.startswith("copy"))]
     winners = _winners(race, entries, budget.part(0.4 if subject.as_ranked else 0.25))
     plain = budget.part(1.0 if subject.as_ranked else 0.45)
     for place, (kind, attack) in enumerate(winners.items()):
         if not (exact and attack == exact.attack):
-            part, peers = (
-                plain.part(0.7 if place + 1 < len(winners) else 1.0),
-                [a for a in entries if judge.kind(a) == kind],
-            )
-            winners[kind] = simplify(race, attack, part, bound.value if bound else None, peers)
+            part = plain.part(0.7 if place + 1 < len(winners) else 1.0)
+            peers = [other for other in entries if judge.kind(other) == kind]
+            keeps_kind = place > 0 or subject.as_ranked
+            winners[kind] = simplify(race, attack, part, bound.value if bound else None, peers, keeps_kind)
     attacks: dict[Kind, Attack] = {}
     for attack in winners.values():  # Simplifying can make an attack of a weaker kind.
         attacks.setdefault(judge.kind(attack), attack)

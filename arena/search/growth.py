@@ -17,6 +17,8 @@ SCALINGS = [
     for phases, steps in ((1.0, 0.0), (1.0, 1.0), (1.0, 0.5), *[(0.0, 0.0), (0.5, 0.5)] * (not levels))
 ]
 RATIOS, FEWEST_SEEDS = (10, 4, 2), 4
+OVERRUN = 0.5
+"""The share of the whole budget that the fewest matches may take, even if it is spent."""
 
 
 def _longer(trials: Trials, factor: int) -> Trials:
@@ -41,19 +43,14 @@ def best_scaling(race: Race, attack: Attack, budget: Budget) -> Attack:
 
 def growth(trials: Trials, sample: Sample, match_cost: float, budget: Budget) -> dict[int, Sample]:
     """By horizon, at three more. They are as far apart as the budget allows, given one match's cost in it."""
-    seeds = 2 if sample.certain else FEWEST_SEEDS
+    seeds = 1 if sample.certain else FEWEST_SEEDS
     wanted = {ratio: match_cost * (ratio + ratio**2 + ratio**3) * seeds for ratio in RATIOS}
     ratio = next(
         (ratio for ratio in RATIOS if wanted[ratio] * (1 if sample.certain else 8) <= budget.left), 2
     )
     samples: dict[int, Sample] = {}
-    for power in (1, 2, 3):
-        # The shortest matches may overrun the budget, but not by several times.
-        if (
-            wanted[ratio] > 4 * budget.size
-            or sample.attack.tree
-            or trials.subject.horizon * ratio**power > MAX_HORIZON
-        ):
+    for power in () if sample.attack.tree else (1, 2, 3):
+        if wanted[ratio] > OVERRUN * budget.size or trials.subject.horizon * ratio**power > MAX_HORIZON:
             break
         longer = _longer(trials, ratio**power)
         part = budget.part(ratio**power / sum(ratio**later for later in range(power, 4)))

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from arena.attacks.script import Attack, Move, Phase, Step, tidy
+from arena.attacks.script import Attack, Phase, Step, tidy
 from arena.search.draws import Draws, held
-from arena.search.families import delayed
+from arena.search.families import delayed, in_turns
 from arena.search.knobs import knobs_of
 
 MOST_PHASES, MOST_STEPS = 6, 12
@@ -46,10 +46,6 @@ def _some_step(draw: Draws, attack: Attack) -> tuple[int, int, Step]:
     return phase, at, attack.phases[phase].steps[at]
 
 
-def _with_moves(attack: Attack, change: Callable[[Move], Move]) -> Attack:
-    return attack.with_each_step(lambda s: s._replace(move=change(s.move), drift=s.drift and change(s.drift)))
-
-
 def change_move(draw: Draws, attack: Attack) -> Attack:
     """In one step, or wherever it is played."""
     phase, at, step = _some_step(draw, attack)
@@ -70,7 +66,7 @@ def change_move(draw: Draws, attack: Attack) -> Attack:
     move = draw.move(levels) if way < 6 else draw.any_move(attack)
     if draw.chance(0.5):
         return attack.with_step(phase, at, move=move)
-    return _with_moves(attack, lambda old: move if old == step.move else old)
+    return attack.with_move(step.move, move)
 
 
 def relabel(draw: Draws, attack: Attack) -> Attack:
@@ -80,7 +76,7 @@ def relabel(draw: Draws, attack: Attack) -> Attack:
         draw.index(draw.moves.size),
     )
     sources = {first: second, second: first} if draw.chance(0.6) else {first: second}
-    attack = _with_moves(attack, lambda move: tuple(move[sources.get(i, i)] for i in range(len(move))))
+    attack = attack.with_moves(lambda move: tuple(move[sources.get(i, i)] for i in range(len(move))))
     if draw.moves.plays == "outcomes":
         return attack
     return attack.with_each_step(lambda step: step._replace(at=sources.get(step.at, step.at)))
@@ -163,6 +159,16 @@ def repeat(draw: Draws, attack: Attack) -> Attack:
     return attack._replace(phases=(Phase(steps),))
 
 
+def take_turns(draw: Draws, attack: Attack) -> Attack:
+    """What a phase does to one action, it does to each in turn."""
+    at = draw.index(len(attack.phases))
+    steps = attack.phases[at].steps
+    if len(steps) == 1:
+        steps = (steps[0]._replace(rounds=draw.length(attack.horizon / 8)),)
+    spared = draw.hero(attack) if draw.chance(0.6) else None
+    return attack.with_phase(at, steps=in_turns(steps, spared)) if len(steps) <= 4 else attack
+
+
 def restyle(draw: Draws, attack: Attack) -> Attack:
     """Change how a step plays or ends."""
     phase, at, step = _some_step(draw, attack)
@@ -175,7 +181,9 @@ def restyle(draw: Draws, attack: Attack) -> Attack:
     ]
     if draw.moves.plays == "losses":
         order = draw.pick(("", "play", "totals"))
-        options.append({"order": order, "move": tuple(sorted(step.move, reverse=True))})
+        options.append(
+            {"order": order, "spare": draw.pick((None, hero)), "move": tuple(sorted(step.move, reverse=True))}
+        )
     if len(attack.phases[phase].steps) > 1:
         favours = step.move[hero] <= min(step.move)
         ends = {
@@ -199,12 +207,12 @@ def restyle(draw: Draws, attack: Attack) -> Attack:
 def resight(draw: Draws, attack: Attack) -> Attack:
     if not attack.reads_play:
         return attack
-    sees, window = draw.sight()
-    return attack._replace(sees=sees, window=window)
+    return attack._replace(**draw.sight())
 
 
 MUTATIONS: list[Callable[[Draws, Attack], Attack]] = [
     *[nudge] * 8,
     *[change_move] * 4,
     *(relabel, retime, retime, add_phase, add_phase, add_step, drop, repeat, restyle, restyle, resight),
+    take_turns,
 ]

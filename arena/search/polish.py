@@ -1,4 +1,4 @@
-"""SciPy's optimisers on the numbers of an attack whose structure stays as it is."""
+"""Tunes the numbers of an attack whose structure stays as it is."""
 
 import numpy as np
 from scipy.optimize import minimize, minimize_scalar
@@ -43,3 +43,20 @@ def polish(race: Race, draw: Draws, attack: Attack, budget: Budget, together: bo
         elif knobs:
             minimize_scalar(loss, bounds=(-reach, reach), method="bounded", options={"maxiter": LINE_STEPS})
     return max(tried, key=tried.__getitem__)
+
+
+def sweep(race: Race, draw: Draws, attack: Attack, budget: Budget) -> Attack:
+    """Tries each entry of the move that is played most at the ends and the middle of its range."""
+    rounds = attack.rounds_of_moves()
+    move, seeds = (
+        max(rounds, key=rounds.__getitem__),
+        race.seeds(attack)[: (len(race.seeds(attack)) + 2) // 3],
+    )
+    best = race.mean(attack, seeds)
+    for at in draw.rng.permutation(len(move))[:MOST_KNOBS]:
+        for level in draw.move(np.array([0, 1, 0.5])):
+            other = (*move[:at], level, *move[at + 1 :])
+            varied = tidy(attack.with_move(move, other))
+            if budget.left and (mean := race.mean(varied, seeds)) > best:
+                attack, move, best = varied, other, mean
+    return attack

@@ -6,7 +6,6 @@ import numpy as np
 
 from arena.players import KINDS, Bound, Kind
 from arena.search.budget import Budget
-from arena.search.exact import Solution
 from arena.search.findings import Findings
 from arena.search.growth import best_scaling, growth
 from arena.search.simplify import KEPT
@@ -19,7 +18,7 @@ FAILURE_SEEDS = 32
 class Verdict(NamedTuple):
     bound: Bound
     status: str
-    """"broken", "suspected" if only the estimate exceeds it, or "held"."""
+    """One of broken, suspected if only the estimate exceeds it, held, and untested."""
     sample: Sample | None = None
     """The one that comes closest, of those that the bound covers."""
 
@@ -31,12 +30,6 @@ class Report(NamedTuple):
     growth: dict[int, Sample] = {}
     verdict: Verdict | None = None
     failure: Failure | None = None
-
-
-def exact_sample(trials: Trials, solution: Solution) -> Sample:
-    attack = solution.attack
-    values = np.full(2, solution.value)
-    return Sample(attack, trials.subject.entrant(attack), trials.kind(attack), values, None, True)
 
 
 def report(trials: Trials, found: Findings, budget: Budget) -> Report:
@@ -51,7 +44,7 @@ def report(trials: Trials, found: Findings, budget: Budget) -> Report:
     match_cost = (budget.meter.reading - before[1]) / max(trials.matches - before[0], 1)
     scored = [sample for sample in samples if sample]
     if found.exact:  # It stands unless another is surely as bad.
-        known = exact_sample(trials, found.exact)
+        known = found.exact
         worse = [one for one in scored if one.mean - 3 * one.stderr >= known.mean - 1e-9 * abs(known.mean)]
         scored = [*worse, known, *scored]
     scored += [pool] if pool else []
@@ -60,7 +53,7 @@ def report(trials: Trials, found: Findings, budget: Budget) -> Report:
     }
     scored = [_worst(scored)] if scored else []
     verdict = judge(trials, [*kinds.values(), *filter(None, [pool])], found.bound, budget)
-    grown = growth(trials, scored[0], match_cost, budget.part(1.0)) if scored else {}
+    grown = growth(trials, scored[0], match_cost, budget) if scored else {}
     failure = trials.failure or (found.failure and _on_fresh_seeds(trials, found.failure))
     return Report(scored[0] if scored else None, kinds, pool, grown, verdict, failure)
 
@@ -87,7 +80,7 @@ def judge(
         return None
     covered: list[Any] = [(found, one) for one in samples if (found := evidence(one, bound))]
     if not covered:
-        return Verdict(bound, "held")
+        return Verdict(bound, "untested")
     found, sample = max(covered, key=lambda pair: (exceeds(pair[0].lower, bound), pair[0].estimate))
     if not exceeds(found.estimate, bound):
         return Verdict(bound, "held", sample)

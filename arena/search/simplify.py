@@ -14,21 +14,32 @@ from arena.search.knobs import Knob, knobs_of
 from arena.search.race import FEWEST_SEEDS, Race
 
 KEPT = 0.97
-_PLAIN: dict[str, Any] = {"noise": 0.0, "drift": None, "random": False, "order": "", "watch": ""}
+_PLAIN: dict[str, Any] = {
+    "noise": 0.0,
+    "drift": None,
+    "random": False,
+    "order": "",
+    "watch": "",
+    "spare": None,
+}
 LONG = 12
 """A list with more steps than this is not taken apart one by one."""
 
 
-def simplify(race: Race, attack: Attack, budget: Budget, bound: float | None, others: list[Attack]) -> Attack:
+def simplify(
+    race: Race, attack: Attack, budget: Budget, bound: float | None, others: list[Attack], keeps_kind: bool
+) -> Attack:
     """It may start again from one of the `others`. It stays well above any `bound` that it breaks."""
     seeds = _seeds(race, attack, budget)
     if (values := race.values(attack, seeds)) is None:
         return attack
-    mean = float(values.mean())
+    mean, kind = float(values.mean()), race.trials.kind(attack)
     floor = mean - (1 - KEPT) * abs(mean)
     floor = max(floor, (mean + bound) / 2) if bound is not None and mean > bound else floor
 
     def keeps_damage(simpler: Attack) -> bool:
+        if keeps_kind and race.trials.kind(simpler) != kind:
+            return False
         few = seeds[: (len(seeds) + 3) // 4]
         allowance = mean - floor + 2 * values.std() * math.sqrt(1 / len(few) - 1 / len(seeds))
         return (
@@ -98,10 +109,12 @@ def _smaller(attack: Attack) -> Iterator[tuple[Any, Attack]]:
                     attack.with_step(at, position, move=twin.move, order=twin.order),
                 )
             for name, plain in _PLAIN.items():
-                if getattr(step, name):
+                if getattr(step, name) != plain:
                     yield (name, at, position), attack.with_step(at, position, **{name: plain})
     if attack.window > 1:
         yield "window", attack._replace(window=1)
+    if attack.recall != 1:
+        yield "recall", attack._replace(recall=1)
 
 
 def _as_phases(phase: Phase, start: int, end: int) -> Iterator[list[Phase]]:
@@ -121,8 +134,8 @@ def _as_phases(phase: Phase, start: int, end: int) -> Iterator[list[Phase]]:
         ]
 
 
-def _folded(phase: Phase) -> Iterator[tuple[int, tuple[Step, ...]]]:
-    """A long list as a short cycle: a stretch from its middle, at the lags where it is most like itself."""
+def _folded(phase: Phase) -> Iterator[tuple[Any, tuple[Step, ...]]]:
+    """A long list as a short cycle: its middle or its start, at the lags where it is most like itself."""
     if not 0 < phase.period <= 10**5:
         return
     known: dict[Step, int] = {}
@@ -131,8 +144,8 @@ def _folded(phase: Phase) -> Iterator[tuple[int, tuple[Step, ...]]]:
     tape = np.repeat(numbers, [step.rounds for step in phase.steps])
     lags = range(1, min(len(tape) // 3, 500) + 1)
     for lag in sorted(lags, key=lambda lag: round(float((tape[lag:] != tape[:-lag]).mean()), 2))[:3]:
-        start = len(tape) // 2 // lag * lag
-        yield lag, tuple(kinds[number] for number in tape[start : start + lag])
+        for start in (len(tape) // 2 // lag * lag, 0):
+            yield (lag, start), tuple(kinds[number] for number in tape[start : start + lag])
 
 
 def _rounder(attack: Attack) -> Iterator[tuple[Any, Attack]]:

@@ -1,15 +1,12 @@
 """What a search learns before it starts: the pool's best, the learner's coins and bound, and clues."""
 
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from arena.attacks.script import Attack, Phase, Sight, Step
-from arena.errors import InputError
 from arena.players import Bound
-from arena.referee.coins import borrowed_globals
 from arena.search.budget import Budget
 from arena.search.clues import Clues, read_clues
 from arena.search.race import Race
@@ -78,24 +75,20 @@ def _clues(trials: Trials, budget: Budget) -> Clues:
         Step(tuple(np.where(last, moves.low, 1.0).tolist())),
         Step(tuple(np.linspace(middle + 0.05, middle - 0.05, moves.size).tolist()), noise=0.3),
     ]
+    return clues_under(
+        trials, (Attack(moves.plays, horizon, (Phase((step,)),)) for step in probes if budget.left)
+    )
+
+
+def clues_under(trials: Trials, attacks: Iterable[Attack]) -> Clues:
+    moves, horizon = trials.moves, trials.subject.horizon
     first = min(horizon, TRACED_ROUNDS, TRACED_NUMBERS // max(moves.size, len(moves.units)))
     rounds = np.unique(np.r_[1 : first + 1, horizon]).astype(np.int64)
-    attacks = (Attack(moves.plays, horizon, (Phase((step,)),)) for step in probes if budget.left)
     traces = (trials.trace(attack, rounds) for attack in attacks)
     return read_clues([trace.plays[:first] / moves.units for trace in traces if trace])
 
 
 def declared_bound(trials: Trials, horizon: int | None = None) -> Bound | None:
-    """None too if the learner cannot be built, which its matches will show."""
-    subject, found = replace(trials.subject, horizon=horizon or trials.subject.horizon), []
-    learner, view = subject.learner, subject.game.seen_by(subject.learner.cls)
-
-    def read() -> None:
-        found.append(getattr(learner.build(view, subject.horizon, np.random.default_rng(0)), "bound", None))
-
-    with borrowed_globals(), learner.active():
-        trials.referee.judged(0, read)
-    bound = found[0] if found and view is subject.game.game else None
-    if bound is not None and not isinstance(bound, Bound):
-        raise InputError(f"{learner.label} has bound = {bound!r}. Declare it as arena.Bound(value, notion).")
-    return bound
+    subject = trials.subject
+    found = trials.referee.declared(subject.game, subject.learner, horizon or subject.horizon)
+    return found if isinstance(found, Bound) and found.is_finite else None

@@ -14,7 +14,7 @@ from arena.naming.catalogue import named
 from arena.naming.entrants import Entrant
 from arena.naming.settings import check_values
 from arena.naming.specs import parse
-from arena.players import Kind, Vector, kind_of
+from arena.players import Kind, Vector, is_built_in, kind_of
 from arena.referee.outcomes import DECLINED, FAILURES, OK, TIMEOUT, Outcome, sentence
 from arena.referee.referee import Referee
 from arena.referee.table import Trace
@@ -34,7 +34,7 @@ class Trials:
         self.subject, self.referee, self.meter = subject, referee, meter
         self.track, self.moves = subject.game.track, subject.game.track.moves(subject.game.game)
         self.failure: Failure | None = None
-        self.matches = 0
+        self.matches, self.hides_coins = 0, False
         self._entrants: dict[type, Entrant] = {}
         late = 2 * self.track.checkpoints(subject.horizon) >= subject.horizon
         self._scored = (
@@ -67,7 +67,7 @@ class Trials:
 
     def outcomes(self, attack: Attack, adversary: Entrant, seeds: Iterable[int]) -> Iterator[Outcome]:
         """Up to the first match that does not finish."""
-        if self.halted:
+        if self.halted or (self.hides_coins and kind_of(adversary.cls) == "informed"):
             return
         with closing(self.referee.play(self.subject.pairing(adversary), seeds)) as stream:
             for outcome in stream:
@@ -78,6 +78,23 @@ class Trials:
                 if outcome.status != OK:
                     return self._note(attack, outcome)
                 yield outcome
+
+    def gives_away_coins(
+        self, attack: Attack, adversary: Entrant | None = None, played: Iterable[Outcome] = ()
+    ) -> bool:
+        """Whether an informed attack is reading draws that the referee cannot see, so seeds do not repeat.
+
+        Such a learner may start to draw only under attack. It meets no informed attack from then on.
+        """
+        if self.kind(attack) != "informed" or is_built_in(self.subject.learner.cls):
+            return False
+        adversary = adversary or self._entrant(attack)
+        played = list(played or self.outcomes(attack, adversary, [0]))
+        again = self.outcomes(attack, adversary, [outcome.seed for outcome in played])
+        self.hides_coins |= [(one.curve, one.details) for one in played] != [
+            (one.curve, one.details) for one in again
+        ]
+        return self.hides_coins
 
     def trace(
         self, attack: Attack, rounds: NDArray[np.int64], adversary: Entrant | None = None

@@ -26,14 +26,18 @@ class Sample(NamedTuple):
     """By seed and action."""
     certain: bool
     """Whether every seed gives this value."""
+    exact: float | None = None
+    """The true mean, if it is known."""
 
     @property
     def mean(self) -> float:
-        return float(self.values.mean())
+        return float(self.values.mean()) if self.exact is None else self.exact
 
     @property
     def stderr(self) -> float:
-        return 0.0 if all_equal(self.values) else float(self.values.std(ddof=1) / np.sqrt(len(self.values)))
+        if self.exact is not None or all_equal(self.values):
+            return 0.0
+        return float(self.values.std(ddof=1) / np.sqrt(len(self.values)))
 
 
 def all_equal(values: Vector) -> bool:
@@ -48,15 +52,16 @@ def score(
     asked = []
 
     def until_spent() -> Iterator[int]:
-        for seed in range(2 if certain else MOST_SEEDS):
+        for seed in range(min(fewest, 3) if certain else MOST_SEEDS):
             if seed >= fewest and not budget.left:
                 return
             asked.append(seed)
             yield seed
 
     outcomes = list(trials.outcomes(attack, adversary, until_spent()))
-    if len(outcomes) < max(len(asked), 2):
+    if len(outcomes) < len(asked) or trials.gives_away_coins(attack, adversary, outcomes[:3]):
         return None
+    outcomes *= 1 + (len(outcomes) == 1)
     values = np.array([outcome.value for outcome in outcomes])
     if certain and not all_equal(values):
         return score(trials, attack, budget, False, fewest)
@@ -79,7 +84,10 @@ def evidence(sample: Sample, bound: Bound) -> Evidence | None:
     if KINDS.index(sample.kind) > KINDS.index(bound.against):
         return None
     if bound.notion == "sure":
-        return Evidence("worst run", float(sample.values.max()), float(sample.values.max()))
+        worst = max(float(sample.values.max()), sample.mean)
+        return Evidence("worst run", worst, worst)
+    if sample.exact is not None and bound.covers_mean(sample.kind):
+        return Evidence("mean", sample.exact, sample.exact)
     table = sample.values[:, None] if bound.covers_mean(sample.kind) else sample.regrets
     if table is None:
         return None

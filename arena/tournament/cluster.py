@@ -54,8 +54,10 @@ class Cluster(ExitStack):
         self._workers, self._address = workers, address
         self._is_private = address in (None, "local")
         self._driver: Child | None = None
+        self._run = secrets.token_hex()
 
     def play(self, job: Job, schedule: Schedule) -> Generator[Results, None, None]:
+        job = replace(job, run=self._run)
         if self._address is None and callers_ray():
             yield from _deal(job, schedule, self._workers)
             return

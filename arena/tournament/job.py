@@ -26,6 +26,8 @@ class Job:
     timeout: float
     home: str | None = None
     """The user's home folder, for workers of a Ray that was started with another."""
+    run: str = ""
+    """The jobs of one run share a worker process."""
     token: str = field(default_factory=secrets.token_hex)
     search_path: list[str] = field(default_factory=lambda: list(sys.path))
     versions: dict[str, str] = field(default_factory=versions)

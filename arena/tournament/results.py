@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from arena.referee.outcomes import FAILURES, OK, UNMET, sentence
-from arena.tournament.store import CURRENT_MATCHES, open_store
+from arena.tournament.store import CURRENT_MATCHES, open_store, read_ledger
 
 PAIRING = ["track", "game", "learner", "adversary", "horizon"]
 _MATCH = [*PAIRING, "seed", "value", "status", "reason", "sampled", "kind", "fault"]
@@ -22,8 +22,8 @@ class StoredResults:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.suite: dict[str, Any] = read_ledger(folder).suite
         with open_store(folder) as store:
-            self.suite: dict[str, Any] = store.suite()
             self.roster = pd.read_sql(_ROSTER, store.connection)
         self.roster = self.roster.astype({"entered": bool, "baseline": bool})
 
@@ -38,7 +38,8 @@ class StoredResults:
     @cached_property
     def outcomes(self) -> pd.DataFrame:
         """Everything that ranking needs: `matches`, the baseline's, and the pairings that never met."""
-        columns = f"value, sampled, status, fault, reason, CASE WHEN {_IS_DISTANCE} THEN curve END AS curve"
+        columns = "value, sampled, seconds, status, fault, reason"
+        columns += f", CASE WHEN {_IS_DISTANCE} THEN curve END AS curve"
         columns += ", CASE WHEN score = 'duality gap' THEN details END AS last_gap"
         frame = self._read(columns).astype({"value": float, "sampled": float})
         return _with_sentences(frame)
@@ -93,6 +94,14 @@ class StoredResults:
     def action_regrets(self) -> pd.DataFrame:
         """Each match's regret to each `action`. Its largest mean over seeds is the pseudo-regret."""
         return self._long("details", "action", self.roster[self.roster.score == "regret"])
+
+    @cached_property
+    def pseudo_regrets(self) -> dict[int, float]:
+        """By position, against adaptive adversaries: the largest mean regret to one action."""
+        roster = self.roster[(self.roster.score == "regret") & (self.roster.kind == "adaptive")]
+        roster = roster[roster.horizon == roster.groupby("game").horizon.transform("max")]
+        tables = ((position, table) for position, _, _, table in self._arrays("details", roster))
+        return {position: float(table.mean(axis=0).max()) for position, table in tables if table.size}
 
     @cached_property
     def mean_curves(self) -> pd.DataFrame:

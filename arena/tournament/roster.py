@@ -1,6 +1,7 @@
 """From a suite's list of specs to distinct entrants with distinct labels."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +18,10 @@ class Roster(NamedTuple):
     """For each spec other than `all`, the entrants that it stands for."""
 
 
-def make_roster(items: list[Any], role: str, folder: Path, pooled: bool) -> Roster:
+def make_roster(
+    items: list[Any], role: str, folder: Path, pooled: bool, submitted: Sequence[Entrant] = ()
+) -> Roster:
+    """A submission keeps its label, and stands for any listed player with the same label and key."""
     every = [
         cls for cls in catalogue() if cls.role == role and needs_no_settings(cls.__init__, BEFORE_SETTINGS)
     ]
@@ -29,18 +33,22 @@ def make_roster(items: list[Any], role: str, folder: Path, pooled: bool) -> Rost
         group = [distinct.setdefault((entrant.name, entrant.key), entrant) for entrant in found]
         if not means_all(item):
             written.append(group)
-    entrants = list(distinct.values())
-    _tell_apart(entrants)
-    return Roster(entrants, written)
+    twins = {(one.label, one.key): one for one in submitted}
+    entrants = [one for one in distinct.values() if (one.label, one.key) not in twins]
+    _tell_apart(entrants, submitted)
+    return Roster(
+        [*entrants, *submitted],
+        [[twins.get((one.label, one.key), one) for one in group] for group in written],
+    )
 
 
-def _tell_apart(entrants: list[Entrant]) -> None:
+def _tell_apart(entrants: list[Entrant], fixed: Sequence[Entrant]) -> None:
     """Labels hold no paths, so two may be equal. Add their folders, and failing that, numbers."""
     counts = Counter(place for entrant in entrants for place in _places(entrant))
     for entrant in entrants:
         if entrant.folder and any(counts[place] > 1 for place in _places(entrant)):
             entrant.label += f" in {entrant.folder.name}"
-    seen: Counter[tuple[str, str]] = Counter()
+    seen = Counter(place for entrant in fixed for place in _places(entrant))
     for entrant in sorted(entrants, key=lambda entrant: entrant.cls not in catalogue()):
         seen.update(places := _places(entrant))
         if (count := max(seen[place] for place in places)) > 1:

@@ -1,25 +1,26 @@
-"""Plays what a plan needs and the store lacks. This process alone writes, as results arrive."""
+"""Plays what a plan needs and the store lacks: searches, matches, and more seeds where a pilot asks."""
 
 import json
-import pickle
-from collections import Counter
-from collections.abc import Callable, Mapping
-from contextlib import closing
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from arena.environment import versions
-from arena.naming.games import NamedGame
-from arena.players import kind_of
+from arena.players import Vector, kind_of
 from arena.referee.outcomes import FAILURES, OK, UNMET
 from arena.referee.pairing import Pairing
-from arena.tournament.cluster import Cluster
-from arena.tournament.job import Errand, Job
-from arena.tournament.plan import Board, Cell, Plan
-from arena.tournament.schedule import Schedule, Work
+from arena.tournament.dealer import Dealer
+from arena.tournament.declared import Declaration
+from arena.tournament.job import Errand
+from arena.tournament.ledger import Ledger, RosterRow
+from arena.tournament.plan import Cell, Plan
+from arena.tournament.resolved import resolved
+from arena.tournament.schedule import Work
 from arena.tournament.searches import LABEL, searched_cells, searches
-from arena.tournament.store import RosterRow, Store
 
+Pilot = Callable[[Mapping[str, Mapping[int, Vector]]], Collection[str]]
+"""From a learner's samples by adversary and horizon, to the adversaries that need more seeds."""
+GROWTH = 4
 _kind = cache(kind_of)
 
 
@@ -31,86 +32,110 @@ class Counts(NamedTuple):
     failed: int
 
 
-class Dealer:
-    """Plays work on one Ray, or in this process, and stores the results."""
+class RoundRobin:
+    """`finish` makes the folder's ledger from this plan's."""
 
     def __init__(
-        self, store: Store, cluster: Cluster | None, timeout: float, report: Callable[[int, int], None]
+        self, plan: Plan, dealer: Dealer, fresh: bool, pilot: Pilot, finish: Callable[[Ledger], Ledger]
     ) -> None:
-        self._store, self._cluster, self._timeout, self._report = store, cluster, timeout, report
+        self._plan, self._dealer, self._fresh, self._pilot, self._finish = plan, dealer, fresh, pilot, finish
+        self._store, self._suite = dealer.store, plan.suite
+        self._work: dict[int, Pairing | Errand] = {}
+        self._asked: Counter[int] = Counter()
+        """How many seeds of each id this run has seen to."""
+        self._reused: Counter[int] = Counter()
 
-    def play(
-        self,
-        work: list[Work],
-        by_id: Mapping[int, Pairing | Errand],
-        ready: Callable[[], None] = lambda: None,
-    ) -> None:
-        """`ready` is called before anything is played, once it is known that all can be sent to workers."""
-        if not work:
-            return ready()
-        due = {item.pairing: by_id[item.pairing] for item in work}
-        total, done = sum(len(item.seeds) for item in work), 0
-        if self._cluster is None:
-            from arena.tournament.worker import (
-                play_in_process,
-            )  # Numba is loaded only where matches are played.
-
-            stream = play_in_process(due, Schedule(work), self._timeout)
-        else:
-            stream = self._cluster.play(Job(pickle.dumps(due), self._timeout), Schedule(work))
-        ready()
-        with closing(stream):
-            for results in stream:
-                self._store.add(results)
-                done = min(total, done + len(results))
-                self._report(done, total)
-
-
-def play_plan(
-    plan: Plan,
-    cells: list[Cell],
-    store: Store,
-    workers: int | None,
-    address: str | None,
-    fresh: bool,
-    report: Callable[[int, int], None],
-) -> Counts:
-    """`report` is told how many matches, or searches, have been played, and out of how many."""
-    suite = plan.suite
-    with Cluster(workers, address) as cluster:
-        dealer = Dealer(store, None if workers == 0 else cluster, suite.timeout, report)
-        searched, failed_searches = _search(plan, cells, store, dealer, fresh)
+    def play(self, cells: list[Cell]) -> Counts:
+        searched, failed = self._search(cells)
         cells = cells + searched
-        ids = [store.pairing_id(cell.pairing.key, cell.pairing.checkpoints.tobytes()) for cell in cells]
-        entered = Counter(number for number, cell in zip(ids, cells, strict=True) if cell.entered)
-        pairings = {number: cell.pairing for number, cell in zip(ids, cells, strict=True)}
-        work, reused = [], 0
-        for number, pairing in pairings.items():
-            settled = {} if fresh else store.settled(number, suite.seeds, suite.timeout)
-            reused += entered[number] * sum(status != UNMET for status in settled.values())
-            if seeds := [seed for seed in range(suite.seeds) if seed not in settled]:
-                work.append(Work(number, seeds, pairing.horizon, pairing.learner.key + pairing.game.key))
-        roster = [_row(cell, number, suite.seeds) for number, cell in zip(ids, cells, strict=True)]
-        dealer.play(work, pairings, lambda: store.set_suite(roster + failed_searches, _resolved(plan, cells)))
-    statuses = store.entered_statuses()
-    return Counts(statuses.total() - statuses[UNMET] - reused, reused, sum(statuses[one] for one in FAILURES))
+        ids = [self._id(cell.pairing, cell.pairing.checkpoints.tobytes()) for cell in cells]
+        rows = [_row(cell, number, self._suite.seeds) for number, cell in zip(ids, cells, strict=True)]
+        declarations = {
+            (board.title, learner): self._id(Declaration(board.game, learner, tuple(board.horizons)))
+            for board in self._plan.boards
+            for learner in board.learners
+            if not board.game.track.seats
+        }
 
+        def record() -> None:
+            outcomes = {place: self._store.outcome(number, 0) for place, number in declarations.items()}
+            declared = {
+                place: json.loads(one.details) for place, one in outcomes.items() if one and one.details
+            }
+            self._store.set_ledger(self._finish(Ledger(rows + failed, resolved(self._plan, cells, declared))))
 
-def _search(
-    plan: Plan, cells: list[Cell], store: Store, dealer: Dealer, fresh: bool
-) -> tuple[list[Cell], list[RosterRow]]:
-    """The cells of the adversaries found, and a row for each search in which the learner hung or crashed."""
-    due = [(store.pairing_id(search.key, b""), cell, search) for cell, search in searches(plan, cells)]
-    by_id = {number: search for number, _, search in due}
-    unsettled = [number for number in by_id if fresh or not store.settled(number, 1, plan.suite.timeout)]
-    dealer.play([Work(number, [0], 1, "search", alone=True) for number in unsettled], by_id)
-    found, failed = [], []
-    for number, cell, search in due:
-        if (outcome := store.outcome(number, 0)).status == OK:
-            found += searched_cells(cell, search, json.loads(outcome.details))
-        elif outcome.status in FAILURES:
-            failed.append(_row(cell, number, 1)._replace(adversary=LABEL, kind="adaptive"))
-    return found, failed
+        wanted = dict.fromkeys(ids, self._suite.seeds) | dict.fromkeys(declarations.values(), 1)
+        self._dealer.play("Playing", self._lacking(wanted), self._work, record)
+        while more := self._more_seeds(rows):
+            rows = [row._replace(seeds=more.get(at, row.seeds)) for at, row in enumerate(rows)]
+            wanted = {rows[at].pairing: more[at] for at in sorted(more, key=more.__getitem__)}
+            self._dealer.play("Heavy tails", self._lacking(wanted), self._work, record)
+        record()
+        return self._counts(rows)
+
+    def _id(self, work: Any, checkpoints: bytes = b"") -> int:
+        number = self._store.pairing_id(work.key, checkpoints)
+        self._work[number] = work
+        return number
+
+    def _lacking(self, wanted: Mapping[int, int], alone: bool = False) -> list[Work]:
+        work = []
+        for number, count in wanted.items():
+            new, self._asked[number] = range(self._asked[number], count), max(count, self._asked[number])
+            settled = {} if self._fresh else self._store.settled(number, count, self._suite.timeout)
+            self._reused[number] += sum(settled.get(seed, UNMET) != UNMET for seed in new)
+            if seeds := [seed for seed in new if seed not in settled]:
+                if isinstance(one := self._work[number], Pairing):
+                    work.append(Work(number, seeds, one.horizon, one.learner.key + one.game.key))
+                else:
+                    work.append(Work(number, seeds, 1, "errand", alone))
+        return work
+
+    def _search(self, cells: list[Cell]) -> tuple[list[Cell], list[RosterRow]]:
+        """The cells of the adversaries found, and a row for each search that hung or crashed."""
+        due = [(self._id(search), cell, search) for cell, search in searches(self._plan, cells)]
+        longest_first = sorted(due, key=lambda item: -item[2].rounds)
+        self._dealer.play(
+            "Searching", self._lacking({one[0]: 1 for one in longest_first}, alone=True), self._work
+        )
+        found, failed = [], []
+        for number, cell, search in due:
+            if (outcome := self._store.outcome(number, 0)) and outcome.status == OK:
+                found += searched_cells(cell, search, json.loads(outcome.details))
+            elif outcome and outcome.status in FAILURES:
+                failed.append(_row(cell, number, 1)._replace(adversary=LABEL, kind="adaptive"))
+        return found, failed
+
+    def _more_seeds(self, rows: list[RosterRow]) -> dict[int, int]:
+        """By a row's place, its next number of seeds. Each learner's depend on its own matches alone."""
+        most, groups, more = self._suite.most_seeds, defaultdict(list), {}
+        for at, row in enumerate(rows if most > self._suite.seeds else ()):
+            if row.kind != "informed":
+                groups[row.game, row.learner].append(at)
+        for (game, _), places in groups.items():
+            samples: dict[str, dict[int, Vector]] = defaultdict(dict)
+            longest = self._plan.board(game).horizons[-1]
+            last = {rows[at].adversary: at for at in places if rows[at].horizon == longest}
+            for row in (rows[at] for at in places):
+                if len(values := self._store.values(row.pairing, row.seeds)) == row.seeds:
+                    samples[row.adversary][row.horizon] = values
+            finished = {name: each for name, each in samples.items() if longest in each}
+            for name in self._pilot(finished) if finished else ():
+                if (seeds := rows[last[name]].seeds) < most:
+                    more[last[name]] = min(most, GROWTH * seeds)
+        return more
+
+    def _counts(self, rows: list[RosterRow]) -> Counts:
+        statuses, played = self._store.entered_statuses(), 0
+        for row in rows:
+            if row.entered:
+                met = sum(
+                    status != UNMET for status in self._store.settled(row.pairing, row.seeds, 0).values()
+                )
+                played += max(met - self._reused[row.pairing], 0)
+        return Counts(
+            played, statuses.total() - statuses[UNMET] - played, sum(statuses[one] for one in FAILURES)
+        )
 
 
 def _row(cell: Cell, number: int, seeds: int) -> RosterRow:
@@ -128,43 +153,3 @@ def _row(cell: Cell, number: int, seeds: int) -> RosterRow:
         entered=cell.entered,
         baseline=cell.baseline,
     )
-
-
-def _resolved(plan: Plan, cells: list[Cell]) -> dict[str, Any]:
-    """The suite with every list and grid written out, each player's content key, and the versions."""
-    boards = [
-        {
-            "game": board.title,
-            "horizons": board.horizons,
-            "learners": {entrant.label: entrant.key for entrant in board.learners},
-            "adversaries": {entrant.label: entrant.key for entrant in board.adversaries},
-            "searched": [
-                {"learner": one.pairing.learner.label, "adversary": one.pairing.opponent, **one.attack}
-                for one in cells
-                if one.attack and one.board == board.title
-            ],
-            "geometry": _class_of(board.game) | _minimax(board),
-        }
-        for board in plan.boards
-    ]
-    settings = plan.suite.model_dump(include={"seed", "seeds", "timeout", "search"})
-    return {
-        **settings,
-        "compile": cells[0].pairing.compiling,
-        "boards": boards,
-        "notes": plan.notes,
-        "versions": versions(),
-    }
-
-
-def _class_of(game: NamedGame) -> dict[str, Any]:
-    """What a board shows of the game's certificate."""
-    if game.track.inspect is None:
-        return {}
-    found = game.track.inspect(game.game, None)
-    return {name: found[name] for name in ("class", "headline", "summary", "guides") if name in found}
-
-
-def _minimax(board: Board) -> dict[str, Any]:
-    known = None if board.is_recorded else board.game.track.minimax(board.game.game, board.horizons[-1])
-    return {"minimax": known._asdict()} if known else {}

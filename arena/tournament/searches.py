@@ -33,7 +33,7 @@ class Search:
     @cached_property
     def key(self) -> str:
         game, learner, *rest = vars(self.subject).values()
-        return digest(REFEREE_VERSION, _search_code(), game.key, learner.key, rest, self.rounds)
+        return digest(REFEREE_VERSION, search_code(), game.key, learner.key, rest, self.rounds)
 
     def outcomes(self, referee: "Referee", seeds: Iterable[int]) -> Iterator[Outcome]:
         """Its `details` are the attacks' documents by label, as JSON."""
@@ -56,7 +56,7 @@ class Search:
 
 
 @cache
-def _search_code() -> str:
+def search_code() -> str:
     """What a search does is part of its identity, and so is the pool that it starts from."""
     root, pool = Path(__file__).parents[1], [cls for cls in catalogue() if cls.role == "adversary"]
     files = [*sorted((root / "search").glob("*.py")), *sorted((root / "attacks").glob("*.py"))]

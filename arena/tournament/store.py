@@ -6,10 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+
+import numpy as np
 
 from arena.errors import InputError
+from arena.players import Vector
 from arena.referee.outcomes import Outcome
+from arena.tournament.ledger import Ledger, RosterRow
 
 FILE_NAME = "results.sqlite"
 FORMAT_VERSION = 1
@@ -39,20 +42,6 @@ CURRENT_MATCHES = "roster JOIN matches ON matches.pairing = roster.pairing AND s
 """The matches of the suite that was run last."""
 
 
-class RosterRow(NamedTuple):
-    pairing: int
-    track: str
-    score: str
-    game: str
-    learner: str
-    adversary: str
-    kind: str
-    horizon: int
-    seeds: int
-    entered: bool
-    baseline: bool
-
-
 class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
@@ -61,22 +50,24 @@ class Store:
         self.connection.execute("INSERT OR IGNORE INTO pairings VALUES (NULL, ?, ?)", (key, checkpoints))
         return int(self.connection.execute("SELECT id FROM pairings WHERE key = ?", (key,)).fetchone()[0])
 
-    def set_suite(self, roster: Sequence[RosterRow], suite: dict[str, Any]) -> None:
+    def set_ledger(self, ledger: Ledger) -> None:
         """Say what the boards are made of. No match is removed."""
         with self.connection:
             self.connection.execute("DELETE FROM roster")
             self.connection.executemany(
-                f"INSERT INTO roster VALUES (NULL{', ?' * len(RosterRow._fields)})", roster
+                f"INSERT INTO roster VALUES (NULL{', ?' * len(RosterRow._fields)})", ledger.rows
             )
             self.connection.execute(
-                "INSERT OR REPLACE INTO documents VALUES ('suite', ?)", (json.dumps(suite),)
+                "INSERT OR REPLACE INTO documents VALUES ('suite', ?)", (json.dumps(ledger.suite),)
             )
 
-    def suite(self) -> dict[str, Any]:
-        row = self.connection.execute("SELECT json FROM documents WHERE name = 'suite'").fetchone()
-        if row is None:
-            raise InputError("No suite has been run in this folder. Use `arena run`.")
-        return dict(json.loads(row[0]))
+    def ledger(self) -> Ledger | None:
+        if (
+            row := self.connection.execute("SELECT json FROM documents WHERE name = 'suite'").fetchone()
+        ) is None:
+            return None
+        rows = self.connection.execute(f"SELECT {', '.join(RosterRow._fields)} FROM roster ORDER BY position")
+        return Ledger([RosterRow(*one) for one in rows], json.loads(row[0]))
 
     def settled(self, pairing: int, seeds: int, limit: float) -> dict[int, str]:
         """The status of each seed that needs no replay. A timeout needs one under a larger `limit`."""
@@ -85,9 +76,36 @@ class Store:
         )
         return dict(self.connection.execute(query, (pairing, seeds, limit)))
 
-    def outcome(self, pairing: int, seed: int) -> Outcome:
+    def outcome(self, pairing: int, seed: int) -> Outcome | None:
         query = f"SELECT {', '.join(Outcome._fields)} FROM matches WHERE pairing = ? AND seed = ?"
-        return Outcome(*self.connection.execute(query, (pairing, seed)).fetchone())
+        row = self.connection.execute(query, (pairing, seed)).fetchone()
+        return row and Outcome(*row)
+
+    def values(self, pairing: int, seeds: int) -> Vector:
+        query = "SELECT value FROM matches WHERE pairing = ? AND seed < ? AND value NOT NULL ORDER BY seed"
+        return np.array(self.connection.execute(query, (pairing, seeds)).fetchall(), np.float64).ravel()
+
+    def absorb(self, path: Path) -> tuple[dict[int, int], int]:
+        """Add the matches of another store that this lacks. Returns our ids for its ids, and a count."""
+        columns, theirs = (
+            ", ".join(Outcome._fields),
+            "other.pairings AS their JOIN main.pairings AS our USING (key)",
+        )
+        self.connection.execute("ATTACH ? AS other", (str(path),))
+        with self.connection:
+            self.connection.execute(
+                "INSERT OR IGNORE INTO pairings SELECT NULL, key, checkpoints FROM other.pairings"
+            )
+            # A timeout gives way to a match that finished.
+            added = self.connection.execute(
+                f"INSERT INTO main.matches (pairing, {columns}) SELECT our.id, {columns} "
+                f"FROM {theirs} JOIN other.matches ON pairing = their.id WHERE 1 ON CONFLICT DO UPDATE "
+                f"SET ({columns}) = ({', '.join(f'excluded.{name}' for name in Outcome._fields)}) "
+                "WHERE matches.time_limit NOT NULL AND excluded.time_limit IS NULL"
+            ).rowcount
+            ids = dict(self.connection.execute(f"SELECT their.id, our.id FROM {theirs}"))
+        self.connection.execute("DETACH other")
+        return ids, added
 
     def entered_statuses(self) -> Counter[str]:
         query = f"SELECT status, count(*) FROM {CURRENT_MATCHES} WHERE entered GROUP BY status"
@@ -132,3 +150,10 @@ def _check_format(connection: sqlite3.Connection, path: Path, writable: bool) ->
             f"'{path}' has format version {version}, and this release reads up to {FORMAT_VERSION}. "
             "Upgrade regret-arena."
         )
+
+
+def read_ledger(folder: Path) -> Ledger:
+    with open_store(folder) as store:
+        if (ledger := store.ledger()) is None:
+            raise InputError(f"No suite has been run in '{folder}'. Use `arena run`.")
+    return ledger

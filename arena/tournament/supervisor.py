@@ -45,6 +45,14 @@ class Supervisor:
             raise RuntimeError(f"A worker process could not start:\n{result.outcome.traceback}")
         return [(result.pairing, result.outcome)]
 
+    def take(self, job: Job) -> None:
+        same_run, self.job = job.run == self.job.run, job
+        if same_run and self._child:
+            with suppress(ConnectionError):
+                self._child.connection.send(job)
+        else:
+            self.close()
+
     def close(self) -> str:
         child, self._child = self._child, None
         return child.close() if child else ""
@@ -96,15 +104,16 @@ class Supervisor:
         return Death(pairing, Outcome(seed, CRASH, fault=ROLES[turn], reason=reason, traceback=log))
 
 
-_supervisors: dict[str, Supervisor] = {}
+_current: Supervisor | None = None
 
 
 def supervised(token: str, job: list[object], batch: Batch) -> Results:
     """The Ray task. The job's reference comes in a list, so that it is fetched only once."""
     import ray
 
-    if token not in _supervisors:
-        while _supervisors:
-            _supervisors.popitem()[1].close()
-        _supervisors[token] = Supervisor(ray.get(job[0]))
-    return _supervisors[token].play(batch)
+    global _current
+    if _current is None:
+        _current = Supervisor(ray.get(job[0]))
+    elif _current.job.token != token:
+        _current.take(ray.get(job[0]))
+    return _current.play(batch)

@@ -76,7 +76,10 @@ def _serve() -> None:
     with Clock(job.timeout, shared_progress(int(sys.argv[2]))) as clock, sampling_turns(clock.progress):
         referee = Referee(clock)
         while connection.poll(IDLE_SECONDS):
-            connection.send(play_batch(referee, pairings, connection.recv()))
+            if isinstance(request := connection.recv(), Job):
+                pairings = pickle.loads(request.pairings)
+            else:
+                connection.send(play_batch(referee, pairings, request))
 
 
 if __name__ == "__main__":

@@ -110,6 +110,9 @@ def cost_track(name: str, make: Callable[..., LinearGame], learner: type, feedba
         scores=_regret,
         sparring={"learner": RandomPoints, "adversary": RandomCosts},
         moves=cost_moves,
+        scale=lambda game, horizon, _: (
+            2 * horizon**0.5 * game.dimension ** (0.5 if feedback.takes_vector else 1)
+        ),
         position=lambda game, tallies: tallies[:, : game.dimension],
         data=lambda game: game.decisions.packed,
         horizons=HORIZONS,

@@ -1,5 +1,7 @@
 """Prediction with expert advice: the learner sees every action's loss."""
 
+import math
+
 from arena.games import LossGame
 from arena.players import ExpertsLearner, Vector
 from arena.referee.protocol import Call, Minimax, copy_into, the_vector
@@ -27,5 +29,10 @@ def _minimax(game: LossGame, horizon: int) -> Minimax | None:
 
 
 TRACK = loss_track(
-    "experts", ExpertsLearner, Call("observe", the_vector, ("losses",), takes_vector=True), settle, _minimax
+    "experts",
+    ExpertsLearner,
+    Call("observe", the_vector, ("losses",), takes_vector=True),
+    settle,
+    _minimax,
+    math.log,
 )

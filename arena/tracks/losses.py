@@ -53,6 +53,7 @@ def loss_track(
     feedback: Call,
     settle: Callable[..., tuple[bool, float]],
     minimax: Callable[..., Minimax | None],
+    hardness: Callable[[int], float],
 ) -> Track:
     def game(*, n_actions: Annotated[int, Ge(2), Le(MAX_ACTIONS)] = 10) -> LossGame:
         """A loss in [0, 1] for each action, each round."""
@@ -74,4 +75,5 @@ def loss_track(
         moves=loss_moves,
         position=_gaps,
         minimax=minimax,
+        scale=lambda game, horizon, _: (hardness(game.n_actions) * horizon) ** 0.5,
     )

@@ -45,6 +45,11 @@ def _data(game: MonitoringGame) -> Vector:
     return np.concatenate([(game.loss - game.loss.min(axis=0)).T, game.feedback.T])
 
 
+def _scale(game: MonitoringGame, horizon: int, label: str | None) -> float | None:
+    power = {"easy": 1 / 2, "hard": 2 / 3}.get(label or "")
+    return power and float(np.ptp(game.loss, axis=0).max() * horizon**power)
+
+
 def _prepare(game: MonitoringGame) -> None:
     solve_constrained.linked  # noqa: B018
 
@@ -77,6 +82,7 @@ TRACK = replace(
     scores=lambda game, snapshots: BANDIT.scores(game, snapshots[:, : game.n_actions + 1]),
     sparring={"learner": RandomLearner, "adversary": RandomOutcomes},
     moves=outcome_moves,
+    scale=_scale,
     minimax=lambda game, horizon: None,
     data=_data,
     horizons=HORIZONS,

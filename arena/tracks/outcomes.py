@@ -95,6 +95,11 @@ def _checkpoints(horizon: int) -> NDArray[np.int64]:
     return np.unique(rounds.round().clip(1, horizon)).astype(np.int64)
 
 
+def _scale(game: TargetGame, horizon: int, label: str | None) -> float | None:
+    power = {"fast": 1, "approachable": 1 / 3}.get(label or "", 1 / 2)
+    return None if label == "not approachable" else game.diameter / horizon**power or None
+
+
 def _prepare(game: TargetGame) -> None:
     for kernel in (solve_matrix, project_each, nearest_mixture):
         kernel.linked  # noqa: B018
@@ -133,6 +138,7 @@ def outcome_track(
         scores=_distance,
         sparring={"learner": RandomLearner, "adversary": RandomOutcomes},
         moves=outcome_moves,
+        scale=_scale,
         position=_frequencies,
         data=_data,
         horizons=HORIZONS,

@@ -61,5 +61,6 @@ TRACK = replace(
     details="last_gaps",
     prepare=_prepare,
     inspect=report,
+    scale=lambda game, horizon, _: float(np.ptp(game.payoff)) / horizon**0.5 or None,
     minimax=lambda game, horizon: None,
 )

@@ -19,7 +19,7 @@ from arena.search.clues import Clues, read_clues
 from arena.search.draws import Draws
 from arena.search.families import FAMILIES, delayed
 from arena.search.mutations import mutate
-from helpers import REPOSITORY, write
+from helpers import REPOSITORY, PlainExperts, write
 
 A, B, C = (1.0, 0.0), (0.0, 1.0), (0.5, 0.5)
 TWO = "experts(n_actions=2)"
@@ -91,7 +91,7 @@ GAMES = [TWO, "bandit(n_actions=5)", "rps_regret", "grid-paths", "ball(dimension
 @given(st.sampled_from(GAMES), st.integers(0, 10**6), st.sampled_from([1, 2, 9, 60]))
 def test_every_drawn_attack_is_legal_and_survives_its_file(name, seed, horizon):
     game = resolve_game(name, Path())
-    clues = Clues((((True, 2), (False, 5)),), (7,))
+    clues = Clues((((True, 2), (False, 5)),), (7,), (7,))
     draw = Draws(
         np.random.default_rng(seed), game.track.moves(game.game), horizon, ("actions", "forecast"), clues
     )
@@ -119,6 +119,17 @@ def test_tidying_changes_no_move(parts):
     ends = np.cumsum([length for _, length in parts]).tolist()
     attack = script(14, *(Phase(steps, end) for (steps, _), end in zip(parts, ends, strict=True)))
     assert moves_of(tidy(attack)) == moves_of(attack)
+
+
+def test_recall_answers_the_action_of_a_period_ago():
+    class Cyclic(PlainExperts):
+        def act(self):
+            self.round += 1
+            return int(self.round % 5 < 2)
+
+    attack = script(105, Phase((Step(A, order="play"),)), sees="actions", recall=5)
+    totals = arena.play(TWO, Cyclic, to_document(attack), 105, seeds=1).action_regrets[0]
+    assert list(totals) == [103 - 65, 103 - 40]  # It misses only the first two 1s.
 
 
 def test_a_delay_shifts_a_cycle():

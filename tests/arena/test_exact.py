@@ -95,9 +95,35 @@ class Entangled(arena.ExpertsLearner):
         self.view += losses
 
 
-def test_a_learner_that_cannot_be_copied_is_replayed():
+class Viewing(Entangled):
+    def __init__(self, game, horizon, rng):
+        self.totals = np.zeros(game.n_actions)
+        self.view = self.totals[:]
+
+    def weights(self):
+        return np.exp(-0.7 * self.totals)
+
+
+class Closing(Entangled):
+    def __init__(self, game, horizon, rng):
+        totals = np.zeros(game.n_actions)
+        self.weights, self.observe = (lambda: np.exp(-0.7 * totals)), totals.__iadd__
+
+
+def test_a_sure_bound_is_tested_on_runs_and_not_on_their_mean():
+    class Sure(arena.learners.bandit.exp3.Exp3):
+        def __init__(self, game, horizon, rng):
+            super().__init__(game, horizon, rng)
+            self.bound = arena.Bound(2.0, "sure")
+
+    found = arena.stress("bandit(n_actions=2)", Sure, 4, exact=True)
+    assert (found.mean < 2, found.broken) == (True, True)
+
+
+@pytest.mark.parametrize("awkward", [Entangled, Viewing, Closing])
+def test_a_learner_that_cannot_be_copied_is_replayed(awkward):
     mine, hedge = (
-        arena.stress("experts(n_actions=2)", one, 6, exact=True) for one in (Entangled, "hedge(eta=0.7)")
+        arena.stress("experts(n_actions=2)", one, 6, exact=True) for one in (awkward, "hedge(eta=0.7)")
     )
     assert mine.mean == pytest.approx(hedge.mean)
 

@@ -41,7 +41,8 @@ def test_leaderboards_import_nothing_else():
 
 def test_the_core_imports_no_player_and_only_commands_import_leaderboards():
     assert {(path.parent.name, name) for path, name in uses("arena") if name in FOLDERS} == {
-        ("commands", "leaderboards")
+        ("commands", "leaderboards"),
+        ("shell", "leaderboards"),
     }
 
 

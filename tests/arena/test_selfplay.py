@@ -186,8 +186,8 @@ def test_a_suite_has_a_board_with_gaps_whatever_adversaries_it_lists():
     assert (list(rows["rank"]), set(rows.adversary)) == ([1, 2], {"self"})
     assert rows.high["ftpl"] > rows.low["ftpl"]
     assert rows.exponent["rm+"] < -0.7
-    page = Path("out/site/index.html").read_text()
-    assert all(text in page for text in ("Last iterate", "= -1/18", "board-1-curves.png"))
+    page = next(Path("out/site/games").glob("*.html")).read_text()
+    assert all(text in page for text in ("Last iterate", "= -1/18", "-curves.png"))
     assert set(run("other", games="all", learners="rm+").results.matches.track) == {"experts"}
 
 

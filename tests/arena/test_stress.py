@@ -61,6 +61,14 @@ class UnseenCoins(_Sampler):
         return _UNSEEN.random()
 
 
+class LateCoins(UnseenCoins):
+    """It is pure Hedge until some action has fallen far behind."""
+
+    def act(self):
+        self.samples = getattr(self, "samples", False) or np.ptp(self.totals) > 12
+        return super().act() if self.samples else flawed._Hedge.act(self)
+
+
 class Tight(PlainExperts):
     """A private uniform draw, which meets its bound exactly."""
 
@@ -71,13 +79,13 @@ class Tight(PlainExperts):
         return int(self.rng.random() < 0.5)
 
 
-@pytest.mark.parametrize("learner", ["hedge", "uniform", "ftpl", OwnCoins, UnseenCoins, Tight])
+@pytest.mark.parametrize("learner", ["hedge", "uniform", "ftpl", OwnCoins, UnseenCoins, LateCoins, Tight])
 def test_no_sound_learner_is_accused(learner):
     found = stress(TWO, learner, 100, 800)
     assert not found.broken
     assert found.mean <= found.bound["value"] + 4 * found.stderr + 1e-9
-    assert ("informed" in found.kinds) <= (learner in ("hedge", "uniform"))
-    assert bool(found.notes) == (learner is UnseenCoins)
+    assert ("informed" in found.kinds) <= (learner in ("hedge", "uniform", LateCoins))
+    assert any("seed" in note for note in found.notes) >= (learner is UnseenCoins)
 
 
 def test_a_bound_is_tested_only_against_the_kinds_that_it_covers():

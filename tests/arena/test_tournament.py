@@ -30,9 +30,9 @@ def rows(done):
 
 def test_a_rerun_plays_nothing_and_more_seeds_play_only_those():
     assert counts(run(learners="exp3")) == (4, 0, 0)
-    site = {path: path.read_bytes() for path in Path("out/site").iterdir()}
+    site = {path: path.read_bytes() for path in Path("out/site").rglob("*.*")}
     assert counts(run(learners="exp3(eta=None)")) == counts(run(learners="exp3")) == (0, 4, 0)
-    assert site == {path: path.read_bytes() for path in Path("out/site").iterdir()}
+    assert site == {path: path.read_bytes() for path in Path("out/site").rglob("*.*")}
     assert counts(run(learners="exp3", seeds=6)) == (2, 4, 0)
     assert counts(run(learners="exp3", seeds=3)) == (0, 3, 0)
     assert counts(run(learners="exp3", seed=1)) == (4, 0, 0)

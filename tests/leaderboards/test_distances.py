@@ -30,10 +30,8 @@ def test_boards_show_the_class_the_exponent_and_a_reached_target():
         "weather": 0,
     }
     assert rows["class"].groupby("game").first().tolist() == ["slow", "fast", "fast"]
-    page = Path("out/site/index.html").read_text()
-    assert all(
-        text in page for text in ("reached target", "0.02209/√n", "shrinkage declined", "board-3-curves.png")
-    )
+    page = "".join(path.read_text() for path in Path("out/site/games").glob("*.html"))
+    assert all(text in page for text in ("reached target", "0.02209/√n", "shrinkage declined", "-curves.png"))
     assert "U+" not in Path("out/site/leaderboard.tex").read_text()
     before = {path: path.read_bytes() for path in done.paths}
     assert {path: path.read_bytes() for path in arena.publish("out")} == before

@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from arena.leaderboards.cells import KINDS
 from arena.leaderboards.display import display
 from arena.leaderboards.exponents import fit_exponent
 from arena.leaderboards.intervals import few_runs_dominate, worst_case_interval
-from arena.leaderboards.ranking import KINDS, make_boards
+from arena.leaderboards.ranking import make_boards
 
 
 def board(cells, seeds=None):

@@ -13,11 +13,11 @@ from rich.table import Table
 if TYPE_CHECKING:
     from arena.commands.solve import Solution
     from arena.commands.stress import Stress
+    from arena.commands.submit import Submitted
     from arena.leaderboards.display import Column, Display
 
-# In a narrow terminal, the columns from each of these on go into a further table.
-_SPLIT_AT, _KEY = "Oblivious", "Learner"
-_PIPE_WIDTH, _MOST_ACTIONS = 200, 12
+_KEY = "Learner"
+_PIPE_WIDTH, _MOST_ACTIONS = 300, 12
 
 
 def console() -> Console:
@@ -44,16 +44,63 @@ def print_board(board: "Display") -> None:
     out, columns = console(), board.columns
     out.print(f"\n{board.title}", style="bold")
     out.print(board.caption, end="\n\n")
-    headings = [column.heading for column in columns]
-    width = out.measure(_table(columns), options=out.options.update_width(10_000)).maximum
-    if width <= out.width or _SPLIT_AT not in headings:
-        out.print(_table(columns))
-    else:
-        split = headings.index(_SPLIT_AT)
-        out.print(_table(columns[:split]), "", _table([columns[headings.index(_KEY)], *columns[split:]]))
+    key = [column for column in columns if column.heading == _KEY]
+    parts: list[list[Column]] = [[]]
+    for column in columns:  # In a narrow terminal, later columns go into further tables.
+        width = out.measure(_table([*parts[-1], column]), options=out.options.update_width(10_000)).maximum
+        if width > out.width and any(one.numeric for one in parts[-1]) and key[0] in parts[-1]:
+            parts.append([*key])
+        parts[-1].append(column)
+    for count, part in enumerate(parts):
+        out.print(*[""] * bool(count), _table(part))
     out.print()
     for note in board.notes:
         out.print(note, soft_wrap=not out.is_terminal)
+
+
+def print_submitted(done: "Submitted") -> None:
+    replaced = [f"This replaces {label}." for label in done.replaced]
+    print(done.check, *replaced, *done.results.suite["notes"], sep="\n")
+    about = {board.game: board.about["learners"] for board in done.results.boards}
+    for row in done.rows:
+        if "leader" in row:
+            print("", *_placing(row, about[row["game"]][row["learner"]]["searched"]), sep="\n")
+        else:
+            print(f"On {row['game']}, {row['adversary']} is now the worst adversary of {_entry(row)}.")
+    if not done.rows:
+        print("It is no learner's worst adversary.")
+    print_counts(done)
+
+
+def print_counts(done: Any) -> None:
+    print(f"\nPlayed {done.played:,} matches and reused {done.reused:,}; {done.failed:,} failed.")
+    print(f"Open {done.paths[0]}")
+
+
+def _entry(row: Mapping[str, Any]) -> str:
+    return f"{row['learner']} ({row['worst']:.4g})"
+
+
+def _placing(row: Mapping[str, Any], attacks: Mapping[str, Any]) -> list[str]:
+    heading = f"{row['learner']} on {row['game']}"
+    if not row["rank"]:
+        return [f"{heading}: unranked. {row['reason']}"]
+    noise = f", or {row['rank_low']} to {row['rank_high']} within the noise" * (
+        row["rank_low"] < row["rank_high"]
+    )
+    lines = [f"Score: {row['worst']:.4g}" + f", against {row['adversary']}" * (row["adversary"] != "self")]
+    lines += [f"That attack: {attacks[name]['about']}" for name in attacks if name == row["adversary"]]
+    lines += [f"{side.capitalize()}: {_entry(row[side])}" for side in ("above", "below") if row[side]]
+    if rival := row["leader"]:
+        interval = "" if rival["low"] is None else f" [{rival['low']:+.4g}, {rival['high']:+.4g}]"
+        who = f"the {'leader' if row['above'] else 'runner-up'}, {rival['learner']}"
+        lines.append(f"Against {who}, paired by seed: {rival['difference']:+.4g}{interval}")
+        wins = f"surely better on {len(rival['better_on'])} and worse on {len(rival['worse_on'])}"
+        lines += [f"Of their {rival['adversaries']} shared adversaries, it is {wins}."] * (
+            rival["adversaries"] > 1
+        )
+    lines += [f"It does impossibly well against {row['below_floor']}."] * bool(row["below_floor"])
+    return [f"{heading}: rank {row['rank']} of {row['of']}{noise}", *(f"  {line}" for line in lines)]
 
 
 def print_solution(done: "Solution") -> None:
@@ -89,7 +136,10 @@ def print_stress(done: "Stress") -> None:
     print(f"Mean {done.score}: {_estimate(vars(done))} ({how})")
     for kind, found in done.kinds.items():
         if kind != done.kind:
-            print(f"Worst {kind}: {_estimate(found)}. {found['adversary']}")
+            tie = ", within the noise of that" * (
+                found["mean"] > done.mean and bool(found["stderr"] or done.stderr)
+            )
+            print(f"Worst {kind}: {_estimate(found)}{tie}. {found['adversary']}")
     if done.pool:
         print(f"Worst of the pool: {_estimate(done.pool)}, against {done.pool['adversary']}")
     if done.growth:
@@ -106,10 +156,11 @@ def print_stress(done: "Stress") -> None:
 def _bound_sentence(bound: Mapping[str, Any] | None) -> str:
     if bound is None:
         return "It declares no bound."
+    text = f"Declared bound: {bound['value']:.6g} ({bound['notion']})"
+    if bound["status"] == "untested":
+        return f"{text}. It covers none of these attacks."
     verdict = {"broken": "BROKEN", "held": "not broken", "suspected": "exceeded, but within the noise"}
-    text = f"Declared bound: {bound['value']:.6g} ({bound['notion']}), {verdict[bound['status']]}."
-    if "what" not in bound:
-        return f"{text} It covers none of these attacks."
+    text += f", {verdict[bound['status']]}."
     return f"{text} The {bound['what']} under the closest {bound['kind']} attack is {bound['estimate']:.6g}."
 
 

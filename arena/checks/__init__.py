@@ -1,0 +1,1 @@
+"""The checks that `arena check` makes of one player."""
