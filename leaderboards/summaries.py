@@ -7,7 +7,7 @@ from arena.leaderboards.display import NONE, Column, Display, exponent_text, num
 from arena.leaderboards.intervals import ranks
 from arena.leaderboards.ranking import Board
 
-CLOSE = 0.05
+VAGUE, CLOSE = 0.15, 0.05
 """An exponent over finite horizons is taken to agree with a limit that lies this near its interval."""
 
 
@@ -33,11 +33,11 @@ def _scaled(boards: list[Board], track: str) -> pd.DataFrame:
 
 
 def summary_displays(boards: list[Board]) -> dict[str, Display]:
-    """By track, for those with several games that count."""
+    """By track, for those with several games that count, and several learners to rank."""
     shown = {}
     for track, rows in summaries(boards).groupby("track", sort=False):
         table = _scaled(boards, track).loc[rows.learner]
-        if table.shape[1] < 2:
+        if table.shape[1] < 2 or rows["rank"].count() < 2:
             continue
         columns = [
             Column("Rank", [NONE if pd.isna(rank) else str(rank) for rank in rows["rank"]]),
@@ -68,7 +68,8 @@ def theory(boards: list[Board]) -> pd.DataFrame:
     ]
     table = pd.concat(rows, ignore_index=True)
     low, high = (table[end].fillna(table.exponent) for end in ("exponent_low", "exponent_high"))
-    table["agrees"] = (low - CLOSE <= table.theory) & (table.theory <= high + CLOSE)
+    near = (low - CLOSE <= table.theory) & (table.theory <= high + CLOSE)
+    table["agrees"] = np.where(near, np.where(high - low > 2 * VAGUE, "unclear", "yes"), "no")
     return table[
         [
             "track",
@@ -96,8 +97,11 @@ def theory_display(boards: list[Board]) -> Display | None:
         Column("Longest horizon", [f"{horizon:,}" for horizon in table.horizon]),
         Column("Theory", [f"{rate:z.2f}" for rate in table.theory]),
         Column("Measured", list(map(exponent_text, table.itertuples()))),
-        Column("Agrees", list(np.where(table.agrees, "yes", "no")), numeric=False),
+        Column("Agrees", list(table.agrees), numeric=False),
     ]
     caption = "The exponent of the worst-case score in the horizon, with its 95% interval."
     note = f"They agree if theory is within {CLOSE} of the interval, since a rate holds only in the limit."
-    return Display("Theory against measurement", caption, columns, [note])
+    unclear = [f"It is unclear if the interval is wider than ± {VAGUE}."] * bool(
+        (table.agrees == "unclear").any()
+    )
+    return Display("Theory against measurement", caption, columns, [note, *unclear])

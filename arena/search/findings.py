@@ -69,6 +69,7 @@ def search(
     race, bound = Race(judge, known.habits.steady, np.random.default_rng(0)), declared_bound(judge)
     entries = [
         *known.pool[:6],
+        *{judge.kind(one): one for one in known.pool[::-1]}.values(),
         *([exact.attack] if exact else []),
         *(a for one in finds for a in one.attacks),
     ]

@@ -61,7 +61,8 @@ def survey(trials: Trials, budget: Budget, without: Collection[str]) -> Survey:
         sights = ("actions", "forecast", "forecast", "forecast", "forecast")
     race = Race(trials, habits.steady, np.random.default_rng(0))
     for attack in trials.subject.pool(without):
-        if (informs or trials.kind(attack) != "informed") and (budget.left or not race.leaders):
+        kind = trials.kind(attack)
+        if (informs or kind != "informed") and (budget.left or all(kind != met for _, met in race.leaders)):
             race.enter(attack.spec.partition("(")[0], attack)
     return Survey(habits, sights, _clues(trials, budget), [attack for _, attack in race.standings()])
 

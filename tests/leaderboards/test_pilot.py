@@ -120,7 +120,7 @@ def test_a_summary_takes_the_worst_scaled_game_and_ranks_only_those_that_played_
 def test_stated_rates_are_held_against_the_fitted_ones():
     entry = {"game": TWO, "learners": ["uniform", "hedge"], "rates": {"uniform": 0.5, "hedge": 0.5}}
     done = run(games=[entry], adversaries="constant-gap(gap=1)", horizons=[100, 400, 1600, 6400])
-    assert done.results.theory.set_index("learner").agrees.to_dict() == {"hedge": True, "uniform": False}
+    assert done.results.theory.set_index("learner").agrees.to_dict() == {"hedge": "yes", "uniform": "no"}
     assert "Theory against measurement" in done.paths[0].read_text()
 
 
