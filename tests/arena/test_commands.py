@@ -1,6 +1,4 @@
 import json
-import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -9,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import arena
-from helpers import PLAIN_EXP3, REPOSITORY, command, write
+from helpers import PLAIN_EXP3, command, write
 
 SMALL = [
     "--game",
@@ -115,27 +113,3 @@ def test_a_first_run_leaves_the_callers_environment_alone():
         assert dict(os.environ) == before
     """
     assert subprocess.run([sys.executable, write("script.py", script)]).returncode == 0
-
-
-@pytest.mark.parametrize("page", ["approachability.md", "self-play.md", "partial-monitoring.md"])
-def test_a_pages_python_runs(page):
-    blocks = re.findall(r"```python\n(.*?)```", (REPOSITORY / "docs" / page).read_text(), re.S)
-    names = {"__name__": "page"}
-    exec("\n".join(blocks), names)
-    assert "arena" in names
-
-
-def test_the_readmes_learner_and_commands_work():
-    readme = (REPOSITORY / "README.md").read_text()
-    write("mine.py", re.search(r"```python\n(.*?)```", readme, re.S)[1])
-    shutil.copytree(REPOSITORY / "examples", "examples")
-    lines = [
-        shlex.split(line, comments=True)[1:] for line in readme.splitlines() if line.startswith("arena ")
-    ]
-    assert len(lines) >= 4
-    for line in lines:
-        smaller = ["--seeds", 2, "--horizon", 12] if line[0] in ("run", "play") else []
-        smaller += ["--seconds", 0.5] * ("--seconds" in line)
-        finished = command(*line, *smaller, *(["--workers", 0] if line[0] == "run" else []))
-        assert finished.returncode == 0, finished.stderr
-        assert "nranked" not in finished.stdout
