@@ -25,6 +25,8 @@ benchmark: $(VENV)/test.installed
 	$(BIN)/python benchmarks/linear.py
 	$(BIN)/python benchmarks/accuracy.py
 	$(BIN)/python benchmarks/stress.py
+	$(BIN)/python benchmarks/chaos.py
+	$(BIN)/python benchmarks/scale.py
 	$(BIN)/python benchmarks/interval_coverage.py
 
 install: $(VENV)/run.installed

@@ -12,7 +12,7 @@ from arena.approach.constructors import (
 )
 from arena.approach.games import SetGame, TargetGame, VectorGame
 from arena.decisions.games import LinearGame, linear, linear_bandit
-from arena.errors import Decline, Forfeit, InputError
+from arena.errors import Decline, Forfeit, InputError, Interrupted
 from arena.games import Game, LossGame
 from arena.geometry.cones import cone_residual
 from arena.geometry.constrained import solve_constrained
@@ -82,6 +82,7 @@ __all__ = [
     "Game",
     "Hull",
     "InputError",
+    "Interrupted",
     "Learner",
     "LinearBanditLearner",
     "LinearGame",

@@ -21,6 +21,10 @@ class Forfeit(Exception):
             self.add_note(traceback)
 
 
+class Interrupted(RuntimeError):
+    """The workers were lost. Finished matches are kept, and the command exits with status 1."""
+
+
 class Foul(Exception):
     """A player broke the contract. The message continues a sentence that starts with its name."""
 

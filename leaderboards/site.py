@@ -17,7 +17,7 @@ from arena.leaderboards.rates import rates
 from arena.leaderboards.summaries import summaries, summary_displays, theory_display
 
 _OURS = re.compile(
-    r"(games|learners|attacks)/[a-z0-9-]*[0-9a-f]{8}(\.html|\.json|-curves\.png|-heatmap\.png)"
+    r"(games|learners|attacks)/\.?[a-z0-9-]*[0-9a-f]{8}(\.html|\.json|-curves\.png|-heatmap\.png)(\.part)?"
 )
 
 

@@ -39,7 +39,10 @@ def test_a_pages_commands_and_python_run(name, capsys):
     ]
     assert len(lines) >= 2
     for line in lines:
-        words = [*line, *SHORTER.get(line[0], ()), *["--seconds", "0.5"] * ("--seconds" in line)]
+        words = [*line, *SHORTER.get(line[0], ())]
+        if "--seconds" in line:
+            words[line.index("--seconds") : line.index("--seconds") + 2] = ["--rounds", "3e5"]
+            words += ["--horizon", "1000", "--workers", "1"]
         if "benchmarks/flawed.py:Pruning" in line and line[0] == "stress":
             with pytest.raises(arena.Forfeit, match="broke its declared bound"):
                 app(words, standalone_mode=False)

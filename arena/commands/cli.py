@@ -1,5 +1,6 @@
 """The entry point of the `arena` command."""
 
+import signal
 import sys
 
 import arena
@@ -11,9 +12,13 @@ def main() -> None:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app()
-    except arena.InputError as error:
+    except (arena.InputError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
-    except arena.Forfeit as forfeit:
-        print(forfeit, *getattr(forfeit, "__notes__", ()), sep="\n", file=sys.stderr)
+    except (arena.Forfeit, arena.Interrupted) as failure:
+        print(failure, *getattr(failure, "__notes__", ()), sep="\n", file=sys.stderr)
         sys.exit(1)
+    except SystemExit as stop:
+        if stop.code == 128 + signal.SIGINT:
+            print("Stopped. A run keeps its finished matches, and goes on from there.", file=sys.stderr)
+        raise

@@ -79,5 +79,5 @@ def play_into(
         progress_bar(progress) as report,
         Cluster(workers, address) as cluster,
     ):
-        dealer = Dealer(store, None if workers == 0 else cluster, plan.suite.timeout, report)
+        dealer = Dealer(store, None if workers == 0 else cluster, plan, report)
         return RoundRobin(plan, dealer, fresh, wanting_seeds, finish).play(cells)

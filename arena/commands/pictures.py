@@ -1,6 +1,7 @@
 """Draws a game, or a match on it, into a file."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,14 @@ def output_path(name: str | os.PathLike[str]) -> Path:
 
 
 def write_output(path: Path, content: bytes) -> None:
+    """Whole or not at all."""
+    draft = path.resolve().with_name(f".{path.name}.part")
     try:
-        path.write_bytes(content)
+        draft.write_bytes(content)
+        draft.replace(path.resolve())
     except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
         raise InputError(f"Cannot write '{path}': {error.strerror}.") from None
 
 

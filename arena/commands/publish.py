@@ -5,22 +5,27 @@ import os
 from pathlib import Path
 from typing import Any
 
+from arena.commands.folders import exclusive, folder_path
 from arena.commands.load import Results, load
+from arena.commands.pictures import write_output
 from arena.environment import versions
 from arena.errors import InputError
 from arena.leaderboards.site import write_site
+from arena.tournament.store import read_ledger
 
 
 def publish(folder: str | os.PathLike[str]) -> list[Path]:
     """Write `folder/site`, and return the paths of its files, the page first. Nothing is played."""
-    return write_outputs(load(folder))
+    read_ledger(place := folder_path(folder))
+    with exclusive(place):
+        return write_outputs(load(place))
 
 
 def write_outputs(results: Results) -> list[Path]:
     suite = results.suite
     try:
         # The resolved suite holds the root seed, so it stays outside the site.
-        (results.folder / "suite.resolved.json").write_text(json.dumps(suite, indent=1) + "\n")
+        write_output(results.folder / "suite.resolved.json", f"{json.dumps(suite, indent=1)}\n".encode())
         shown = {key: suite[key] for key in ("notes", "seed", "compile")} | {"versions": _versions(suite)}
         return write_site(results.folder / "site", results.boards, results.mean_curves, shown)
     except OSError as error:

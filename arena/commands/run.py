@@ -53,7 +53,11 @@ def run(
     keys, folder = {key: value for key, value in keys.items() if value is not None}, folder_path(out)
     previous = ledger_in(folder)
     chosen: Chosen
-    if suite is None and previous and set(keys) <= {"seeds", "max_seeds", "timeout", "search", "seed"}:
+    if (
+        suite is None
+        and previous
+        and set(keys) <= {"seeds", "max_seeds", "timeout", "memory", "search", "seed"}
+    ):
         chosen = recorded_suite(previous, keys)
     else:
         chosen = choose_suite(

@@ -59,7 +59,7 @@ def choose_suite(suite: str | os.PathLike[str] | Mapping[str, Any], keys: Mappin
             Path.cwd() if name else path.parent,
         )
     strict = tuple(side for side in SIDES.values() if side in keys or not (name or checked.tracks))
-    return Chosen(checked, folder, name * (set(keys) <= {"tracks", "timeout"}), strict)
+    return Chosen(checked, folder, name * (set(keys) <= {"tracks", "timeout", "memory"}), strict)
 
 
 def recorded_suite(ledger: Ledger, keys: Mapping[str, Any], with_learners: bool = True) -> Chosen:
@@ -74,5 +74,8 @@ def recorded_suite(ledger: Ledger, keys: Mapping[str, Any], with_learners: bool 
             "Run it from there, or name a suite."
         )
     return Chosen(
-        suite, Path(ledger.suite["folder"]), ledger.suite["name"] * (set(keys) <= {"tracks", "timeout"}), ()
+        suite,
+        Path(ledger.suite["folder"]),
+        ledger.suite["name"] * (set(keys) <= {"tracks", "timeout", "memory"}),
+        (),
     )

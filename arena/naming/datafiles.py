@@ -14,7 +14,7 @@ from typing import Any
 from arena.errors import InputError
 from arena.fingerprint import digest
 
-MAX_FILE_BYTES = 2**30
+MAX_FILE_BYTES, MAX_DOCUMENT_BYTES = 2**30, 2**26
 MAX_FOLDER_ENTRIES = 10_000
 _PATH_SETTING = re.compile(r"(.*_)?(path|file|filename|dir|directory|folder)s?")
 
@@ -35,10 +35,10 @@ def need_file(name: str | os.PathLike[str], folder: Path) -> Path:
     raise InputError(f"There is no file '{name}'.")
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path.name} is larger than the limit of {MAX_FILE_BYTES >> 30} GiB.")
+        if path.stat().st_size > most:
+            raise InputError(f"{path.name} is larger than the limit of {most >> 20:,} MiB.")
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read '{path}': {error.strerror}.") from None
@@ -47,18 +47,18 @@ def read_bytes(path: Path) -> bytes:
 def read_document(path: Path) -> dict[str, Any]:
     """A TOML or JSON file's top-level table."""
     try:
-        text = read_bytes(path).decode("utf-8-sig")
+        text = read_bytes(path, MAX_DOCUMENT_BYTES).decode("utf-8-sig")
         document = json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text)
     except UnicodeDecodeError:
         raise InputError(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
-    except (json.JSONDecodeError, tomllib.TOMLDecodeError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"Cannot read {path.name}: {error}.") from None
     if not isinstance(document, dict):
         raise InputError(f"{path.name} must hold keys and values at its top level.")
     return {key.lower(): value for key, value in document.items()}
 
 
-def _version(path: Path) -> tuple[int, ...] | None:
+def version_of(path: Path) -> tuple[int, ...] | None:
     try:
         status = path.stat()
     except OSError:
@@ -76,7 +76,7 @@ class DataPath:
         entries = sorted(islice(path.rglob("*"), MAX_FOLDER_ENTRIES + 1))
         if len(entries) > MAX_FOLDER_ENTRIES:
             raise InputError(f"'{path}' holds more than {MAX_FOLDER_ENTRIES:,} files. Name the ones needed.")
-        return digest([(str(entry.relative_to(path)), _version(entry)) for entry in entries])
+        return digest([(str(entry.relative_to(path)), version_of(entry)) for entry in entries])
 
     def __repr__(self) -> str:
         return repr(self.path.name)
@@ -97,7 +97,7 @@ class DataFile(DataPath):
 
     def local_path(self) -> str:
         """The original while this process sees it unchanged, and from then on a private copy."""
-        if self._copy is None and (version := _version(self.path)) != self._verified:
+        if self._copy is None and (version := version_of(self.path)) != self._verified:
             self._verified = version
             if not (os.access(self.path, os.R_OK) and self.path.read_bytes() == self.content):
                 self._copy = tempfile.TemporaryDirectory(prefix="arena-data-")

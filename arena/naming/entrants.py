@@ -50,6 +50,9 @@ class Entrant:
             settings_key = Fingerprint(lambda module: False).add(content).hexdigest()
             code = Fingerprint(self._follows).add(cls, content)
         self._user_modules = sorted(name for name in code.modules if package_of(name) != "arena")
+        own = [] if file else self._user_modules  # A package's players travel by name.
+        imported = [*code.libraries, *own, *(file.imported if file else ())]
+        self.libraries = frozenset(filter(None, map(package_of, imported)))
         self.uses_python_random = "random" in code.libraries
         self.identity = digest(vars(cls).get("name", cls.__name__), settings_key)
         """Its name and settings without its source. Seeds come from this."""

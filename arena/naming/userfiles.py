@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from arena.ambient import borrowed_settings
 from arena.errors import InputError
 from arena.fingerprint import package_of
 from arena.naming.datafiles import read_bytes
@@ -83,6 +84,12 @@ class UserFile:
             if name not in self.sources and (found := module_file(root, name)):
                 self._collect(name, found, root)
 
+    @property
+    def imported(self) -> set[str]:
+        """The modules that it imports from elsewhere."""
+        names = {name for module, source in self.sources.items() for name in _imported_names(source, module)}
+        return {name for name in names if package_of(name) not in self.sources}
+
     def texts(self) -> list[bytes]:
         return [source.text for source in self.sources.values()]
 
@@ -112,7 +119,8 @@ class UserFile:
         """Import the file, while active. Modules in folders that it adds to `sys.path` are local too."""
         known = set(sys.path)
         try:
-            loaded = importlib.import_module(self.module)
+            with borrowed_settings():
+                loaded = importlib.import_module(self.module)
         except (Exception, SystemExit) as error:
             ours = {str(source.path) for source in self.sources.values()}
             frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in ours]

@@ -1,9 +1,11 @@
 """Words an exception as an outcome that names the round, the value and the player's own line."""
 
+import sys
 import traceback
 from pathlib import Path
 
 from arena.errors import Decline, Foul
+from arena.naming.userfiles import UserFile
 from arena.referee.outcomes import DECLINED, FORFEIT, Outcome, when
 
 _OURS = tuple(f"{Path(__file__).parents[1] / folder}/" for folder in ("compiler", "naming", "referee"))
@@ -18,6 +20,17 @@ def format_frames(frames: list[traceback.FrameSummary]) -> str:
     return "".join(traceback.format_list(frames[-20:]))
 
 
+def _place(frame: traceback.FrameSummary) -> str:
+    """A class that travels by value loses its file's name, so it is known by its method everywhere."""
+    active = [
+        source.path
+        for finder in sys.meta_path
+        if isinstance(finder, UserFile)
+        for source in finder.sources.values()
+    ]
+    return Path(frame.filename).name if Path(frame.filename) in active else f"{frame.name}()"
+
+
 def failure(seed: int, error: BaseException, role: str, round_number: int) -> Outcome:
     message = " ".join(str(error).split())[:1000].encode(errors="replace").decode()
     if isinstance(error, Decline) and not round_number:
@@ -25,7 +38,7 @@ def failure(seed: int, error: BaseException, role: str, round_number: int) -> Ou
     if isinstance(error, Foul):
         return Outcome(seed, FORFEIT, fault=role, reason=f"forfeited {when(round_number)}: it {message}")
     frames, raised = player_frames(error), f"{type(error).__name__}: {message}".rstrip(": ")
-    where = f" ({Path(frames[0].filename).name}, line {frames[0].lineno})" if frames else ""
+    where = f" ({_place(frames[0])}, line {frames[0].lineno})" if frames else ""
     return Outcome(
         seed,
         FORFEIT,

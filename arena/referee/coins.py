@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from arena.ambient import borrowed_settings
+
 # ruff: noqa: NPY002
 
 _GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
@@ -15,10 +17,11 @@ _GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
 
 @contextmanager
 def borrowed_globals() -> Iterator[None]:
-    """Give the caller's global generators back as they were."""
+    """Give the caller's global generators and settings back as they were."""
     python, numpy = random.getstate(), np.random.get_state(legacy=False)
     try:
-        yield
+        with borrowed_settings():
+            yield
     finally:
         random.setstate(python)
         np.random.set_state(numpy)

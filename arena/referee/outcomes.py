@@ -21,12 +21,18 @@ class Outcome(NamedTuple):
     """Continues a sentence that starts with that player's label."""
     traceback: str = ""
     time_limit: float | None = None
-    """If set, the match is replayed under any larger limit."""
+    memory_limit: float | None = None
+    """If either is set, the match is replayed under any larger limit."""
 
 
 def timed_out(seed: int, role: str, limit: float | None, traceback: str = "") -> Outcome:
     reason = f"did not finish within the time limit of {limit:g} s. Speed it up, or raise the timeout"
     return Outcome(seed, TIMEOUT, fault=role, reason=reason, traceback=traceback, time_limit=limit)
+
+
+def out_of_memory(seed: int, role: str, limit: float) -> Outcome:
+    reason = f"used more than the memory limit of {limit:.3g} GB. Make it keep less, or raise the limit"
+    return Outcome(seed, CRASH, fault=role, reason=reason, memory_limit=limit)
 
 
 def when(round_number: int) -> str:

@@ -48,6 +48,7 @@ def simplify(
 
     shorter = sorted((one for one in others if _parts(one) < _parts(attack) / 2), key=_parts)
     attack = next((one for one in shorter if budget.left and keeps_damage(one)), attack)
+    passed = {attack}  # Two changes can undo each other, at no cost once both have been played.
     for variants, share in ((_smaller, 0.4), (_rounder, 0.8), (_smaller, 1.0)):
         part = budget.part(share)
         refused: set[Any] = set()
@@ -57,7 +58,8 @@ def simplify(
             )
             if change is None:
                 break
-            if (simpler := tidy(simpler)) != attack and keeps_damage(simpler):
+            if (simpler := tidy(simpler)) not in passed and keeps_damage(simpler):
+                passed.add(simpler)
                 attack, refused = simpler, refused if variants is _rounder else set()
             else:
                 refused.add(change)

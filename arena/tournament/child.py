@@ -1,10 +1,13 @@
 """A Python subprocess that runs one module of this package and exchanges pickles with its parent."""
 
 import multiprocessing
+import os
+import signal
 import subprocess
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from multiprocessing.connection import Connection
 
 
@@ -14,6 +17,7 @@ class Child:
     def __init__(
         self, module: str, environment: Mapping[str, str], files: Sequence[int] = (), detached: bool = False
     ) -> None:
+        self._detached = detached
         self.connection, theirs = multiprocessing.Pipe()
         self._log = tempfile.TemporaryFile()  # noqa: SIM115  Closed in `close`.
         shared = [theirs.fileno(), *files]
@@ -38,6 +42,9 @@ class Child:
         except subprocess.TimeoutExpired:
             self.process.kill()
             self.process.wait()
+        if self._detached:  # Whatever it started and left in its process group goes too.
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, signal.SIGKILL)
         with self._log:
             self._log.seek(max(0, self._log.seek(0, 2) - 4000))
             return self._log.read().decode(errors="replace")

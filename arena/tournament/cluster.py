@@ -13,6 +13,7 @@ import site
 import socket
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Generator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
@@ -20,13 +21,17 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from arena.errors import InputError
+from arena.environment import installation
+from arena.errors import InputError, Interrupted
+from arena.referee.outcomes import CRASH, Outcome
 from arena.tournament.child import Child, parent_connection
 from arena.tournament.job import Job
 from arena.tournament.schedule import Batch, Results, Schedule
 from arena.tournament.supervisor import supervised
 
-RETRIES = 8
+RETRIES, LOSSES = 1, 2
+"""Ray retries a batch whose worker dies. A match that then loses its worker alone so often is to blame."""
+RESUME = "Finished matches are kept, and the same command goes on from there."
 SHUTDOWN_SECONDS = 60
 _NO_REPORTS = {
     "RAY_USAGE_STATS_ENABLED": "0",
@@ -57,8 +62,10 @@ class Cluster(ExitStack):
         self._run = secrets.token_hex()
 
     def play(self, job: Job, schedule: Schedule) -> Generator[Results, None, None]:
-        job = replace(job, run=self._run)
-        if self._address is None and callers_ray():
+        job, is_callers = replace(job, run=self._run), self._address is None and callers_ray()
+        if is_callers or not self._is_private:
+            job = replace(job, versions=installation(job.libraries))
+        if is_callers:
             yield from _deal(job, schedule, self._workers)
             return
         request = (
@@ -77,8 +84,9 @@ class Cluster(ExitStack):
             raise reply
         if reply is not None:
             assert self._driver is not None
-            log = self._driver.close(SHUTDOWN_SECONDS)
-            raise RuntimeError(f"Ray stopped before the run was over. Finished matches are kept.\n{log}")
+            stopped = Interrupted(f"Ray stopped before the run was over. {RESUME}")
+            stopped.add_note("\n".join(self._driver.close(SHUTDOWN_SECONDS).splitlines()[-3:]))
+            raise stopped
 
     def _start(self) -> Child:
         options: dict[str, Any] = {"address": self._address or "local"}
@@ -87,7 +95,7 @@ class Cluster(ExitStack):
             home = self.enter_context(
                 tempfile.TemporaryDirectory(prefix="arena-", dir="/tmp", ignore_cleanup_errors=True)
             )
-            environment = quiet_environment(Path(home))
+            environment = quiet_environment(Path(home)) | {"TMPDIR": home}
             options |= {
                 "num_cpus": self._workers or cores(),
                 "num_gpus": 0,
@@ -131,6 +139,24 @@ def _deal(job: Job, schedule: Schedule, workers: int | None) -> Generator[Result
     task = ray.remote(num_cpus=1, max_retries=RETRIES)(supervised)
     shared = [ray.put(job)]
     running: dict[Any, Batch] = {}
+    losses: Counter[tuple[int, int]] = Counter()
+
+    def collect(reference: Any) -> Results:
+        batch = running.pop(reference)
+        try:
+            return schedule.record(batch, ray.get(reference))
+        except ray.exceptions.RayTaskError as error:
+            if isinstance(error.cause, InputError | Interrupted):
+                raise error.cause from None
+            raise InputError(
+                f"A worker could not run regret-arena: {error.cause!r}. Install the same on every node."
+            ) from None
+        except ray.exceptions.RayError:
+            (pairing, (seed, *more_seeds)), *more_pairings = batch
+            losses[pairing, seed] += not (more_seeds or more_pairings)
+            schedule.isolate(batch)
+            return schedule.record(batch, [(pairing, _lost(seed))] * (losses[pairing, seed] >= LOSSES))
+
     try:
         while True:
             # With no limit, a second batch waits behind each, so that no worker idles.
@@ -140,15 +166,15 @@ def _deal(job: Job, schedule: Schedule, workers: int | None) -> Generator[Result
             if not running:
                 return
             finished, _ = ray.wait(list(running), timeout=0.2)
-            try:
-                yield [
-                    result for one in finished for result in schedule.record(running.pop(one), ray.get(one))
-                ]
-            except ray.exceptions.RayTaskError as error:
-                raise error.cause from None
+            yield [result for one in finished for result in collect(one)]
     finally:
         for one in running:
             ray.cancel(one, force=True)
+
+
+def _lost(seed: int) -> Outcome:
+    reason = "lost its worker again and again. Look for signals that it sends, or a machine short of memory"
+    return Outcome(seed, CRASH, fault="learner", reason=reason, time_limit=0.0)
 
 
 def _drive() -> None:
@@ -172,7 +198,7 @@ def _drive() -> None:
                             connection.send(results)
                     connection.send(None)
                     request = connection.recv()
-        except InputError as error:
+        except (InputError, Interrupted) as error:
             connection.send(error)
 
 

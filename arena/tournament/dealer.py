@@ -8,6 +8,7 @@ from typing import NamedTuple
 from arena.referee.pairing import Pairing
 from arena.tournament.cluster import Cluster
 from arena.tournament.job import Errand, Job
+from arena.tournament.plan import Plan
 from arena.tournament.schedule import Schedule, Work
 from arena.tournament.store import Store
 
@@ -15,7 +16,7 @@ from arena.tournament.store import Store
 class Dealer(NamedTuple):
     store: Store
     cluster: Cluster | None
-    timeout: float
+    plan: Plan
     report: Callable[[str, int, int], None]
     """It is told what is being played, how much is done, and out of how much."""
 
@@ -29,6 +30,7 @@ class Dealer(NamedTuple):
         """`ready` is called before anything is played, once it is known that all can be sent to workers."""
         if not work:
             return
+        suite = self.plan.suite
         due = {item.pairing: by_id[item.pairing] for item in work}
         total, done = sum(len(item.seeds) for item in work), 0
         if self.cluster is None:
@@ -36,9 +38,12 @@ class Dealer(NamedTuple):
                 play_in_process,
             )  # Numba is loaded only where matches are played.
 
-            stream = play_in_process(due, Schedule(work), self.timeout)
+            stream = play_in_process(due, Schedule(work), suite.timeout)
         else:
-            stream = self.cluster.play(Job(pickle.dumps(due), self.timeout), Schedule(work))
+            players = (one for board in self.plan.boards for one in board.learners + board.adversaries)
+            libraries = frozenset[str]().union(*(player.libraries for player in players))
+            job = Job(pickle.dumps(due), suite.timeout, suite.memory, libraries=libraries)
+            stream = self.cluster.play(job, Schedule(work))
         ready()
         with closing(stream):
             for results in stream:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
-from arena.environment import versions
 from arena.referee.outcomes import Outcome
 
 if TYPE_CHECKING:
@@ -24,10 +23,15 @@ class Job:
     pairings: bytes
     """A pickled dict of pairings and errands, by id. Only the process that plays them opens it."""
     timeout: float
+    memory: float = 4.0
+    """In GB, for the process that plays."""
     home: str | None = None
     """The user's home folder, for workers of a Ray that was started with another."""
     run: str = ""
     """The jobs of one run share a worker process."""
     token: str = field(default_factory=secrets.token_hex)
     search_path: list[str] = field(default_factory=lambda: list(sys.path))
-    versions: dict[str, str] = field(default_factory=versions)
+    libraries: frozenset[str] = frozenset()
+    """The packages that its players import."""
+    versions: dict[str, str] = field(default_factory=dict)
+    """What another machine must have."""

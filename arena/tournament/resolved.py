@@ -38,7 +38,7 @@ def resolved(plan: Plan, cells: list[Cell], declared: Declared) -> dict[str, Any
     ]
     suite = plan.suite
     return {
-        **suite.model_dump(include={"seed", "seeds", "timeout"}),
+        **suite.model_dump(include={"seed", "seeds", "timeout", "memory"}),
         "max_seeds": suite.most_seeds,
         "search": suite.search_matches,
         "search_code": search_code() if suite.search else "",

@@ -21,8 +21,10 @@ class Work:
     horizon: int
     cost_group: str
     """Pairings of one group are expected to take about as long per round."""
+    end: int = 0
+    """The seeds below this share a timeout or a crash, even those that an earlier run played."""
     alone: bool = False
-    """Whether it is long, and should have a batch to itself."""
+    """Whether each of its seeds has a batch to itself."""
 
 
 class Schedule:
@@ -33,7 +35,7 @@ class Schedule:
 
     def __init__(self, work: list[Work]) -> None:
         self._work = {item.pairing: item for item in work}
-        self._all_seeds = {item.pairing: list(item.seeds) for item in work}
+        self._all_seeds = {item.pairing: range(max(item.end, max(item.seeds) + 1)) for item in work}
         self._queue = deque(self._work)
         self._round_seconds: dict[int | str, float] = {}
         self._stopped: dict[int, Outcome] = {}
@@ -46,6 +48,9 @@ class Schedule:
             item = self._work[self._queue.popleft()]
             rate = self._round_seconds.get(item.pairing, self._round_seconds.get(item.cost_group))
             cost = BATCH_SECONDS / FIRST_SEEDS if rate is None else SET_UP_SECONDS + rate * item.horizon
+            if item.alone and batch:
+                self._queue.appendleft(item.pairing)
+                break
             cost = BATCH_SECONDS if item.alone else cost
             count = max(1, int(budget / cost))
             if seeds := item.seeds[:count]:
@@ -56,6 +61,11 @@ class Schedule:
             if item.seeds and item.pairing in self._round_seconds:
                 self._queue.appendleft(item.pairing)
         return list(batch.items())
+
+    def isolate(self, batch: Batch) -> None:
+        """Its pairings play one match at a time from here on."""
+        for pairing, _ in batch:
+            self._work[pairing].alone = True
 
     def record(self, batch: Batch, results: Results) -> Results:
         """Take back what was left unplayed. Returns outcomes to store, which may replace earlier ones."""

@@ -58,6 +58,7 @@ class Suite(BaseModel):
     adversaries: Specs = [EVERY_BUILT_IN]
     search: bool | Annotated[int, Field(ge=10, le=10**7)] = False
     timeout: Annotated[float, Field(gt=0, le=10**7)] = 60.0
+    memory: Annotated[float, Field(ge=0.5, le=10**6)] = 4.0
 
     @property
     def most_seeds(self) -> int:

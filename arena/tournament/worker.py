@@ -5,11 +5,14 @@ import faulthandler
 import os
 import pickle
 import signal
+import socket
 import sys
 import time
 from collections.abc import Generator, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
 
-from arena.environment import one_thread, versions
+from arena.environment import installation, one_thread
 from arena.errors import InputError
 from arena.referee.clock import PAIRING, SEED, Clock, shared_progress
 from arena.referee.outcomes import TIMEOUT
@@ -56,17 +59,19 @@ def play_in_process(
 def _serve() -> None:
     if sys.platform == "linux":  # Die with the supervisor, even inside an endless compiled loop.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        with suppress(OSError):  # Short of memory, the kernel should end this process, and not Ray.
+            Path("/proc/self/oom_score_adj").write_text("1000")
     connection = parent_connection()
     job: Job = connection.recv()
-    if (here := versions()) != job.versions:
-        differences = [
-            f"{name} {here[name]}, not {wanted}"
-            for name, wanted in job.versions.items()
-            if here[name] != wanted
-        ]
-        connection.send(
-            InputError(f"A worker has {'; '.join(differences)}. Install the same versions on every node.")
-        )
+    here = installation(job.libraries) if job.versions else {}
+    differences = [
+        f"{name} {here.get(name, 'missing')}, not {one}"
+        for name, one in job.versions.items()
+        if here.get(name) != one
+    ]
+    if differences:
+        message = f"A worker on {socket.gethostname()} has {'; '.join(differences)}."
+        connection.send(InputError(f"{message} Install the same on every node."))
         return
     sys.path += [entry for entry in job.search_path if entry not in sys.path]
     pairings = pickle.loads(job.pairings)

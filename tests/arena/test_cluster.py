@@ -1,14 +1,10 @@
 """Runs on Ray. Every Ray here is started with the product's loopback-only settings."""
 
-import json
 import os
-import signal
-import sqlite3
+import re
+import shutil
 import subprocess
 import sys
-import tempfile
-import time
-from contextlib import closing, suppress
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +12,8 @@ import pandas as pd
 import pytest
 
 import arena
-from arena.tournament.cluster import quiet_environment
 from helpers import DIAMOND, PLAIN_EXP3, PlainBandit, replay, run, write
+from nodes import marked, wait_until
 
 HOSTILE = """
     import ctypes, os, pathlib, signal
@@ -65,26 +61,19 @@ HOSTILE = """
                 mark.touch()
                 os.kill(os.getppid(), signal.SIGKILL)
 
+    class KillsItsWorker(_Calm):
+        def misbehave(self):
+            os.kill(os.getppid(), signal.SIGKILL)
+
+    class Floods(_Calm):
+        def misbehave(self):
+            os.write(1, b"x" * 10**8)
+            os.write(2, b"x" * 10**8)
+
     class Quits(arena.LossAdversary):
         def choose(self):
             os._exit(1)
 """
-
-
-def processes_marked(mark):
-    """The live processes that inherited a variable with this value."""
-    found = []
-    for environ in Path("/proc").glob("[0-9]*/environ"):
-        with suppress(OSError):
-            found += [environ.parent.name] * (mark.encode() in environ.read_bytes())
-    return found
-
-
-def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 def test_rows_are_bit_identical_on_0_1_and_2_workers():
@@ -189,14 +178,32 @@ def test_a_crash_or_a_hang_costs_only_its_own_row():
     board = done.results.leaderboard.set_index("learner").rename(
         lambda name: name.removeprefix("hostile.py:")
     )
-    assert set(board.query("status == 'ranked'").index) == {"exp3", "KilledOnce", "LosesItsWorker"}
+    assert set(board.query("status == 'ranked'").index) == {"exp3", "KilledOnce", "LosesItsWorker", "Floods"}
+    assert "lost its worker again" in board.reason["KillsItsWorker"]
     assert "crashed its process in round 7 (exit status 0)" in board.reason["Exits"]
     assert "Segmentation fault" in board.reason["Segfaults"]
     assert all("time limit of 1.5 s" in board.reason[name] for name in ("Hangs", "HangsCompiled"))
     tracebacks = done.results.failures.query("seed == 0").set_index("learner").traceback
     assert "misbehave" in tracebacks["hostile.py:Hangs"]
     assert "misbehave" in tracebacks["hostile.py:Segfaults"]
-    assert run(workers=2, learners=["hostile.py", "exp3"], horizons=20, timeout=1.5).played == 0
+    stored = [f"hostile.py:{name}" for name in board.index.drop(["exp3", "KillsItsWorker"])]
+    assert run(workers=2, learners=stored, horizons=20, timeout=1.5).played == 0
+
+
+def test_a_learner_that_eats_memory_is_stopped_and_tried_again_under_a_larger_limit():
+    write(
+        "eats.py",
+        PLAIN_EXP3.replace(
+            "self.eta = eta",
+            "self.eta = eta; self.hoard = b'x' * (horizon * 10**7); __import__('time').sleep(0.2)",
+        ),
+    )
+    keys = {"workers": 1, "learners": ["eats.py", "exp3"], "horizons": 60, "seeds": 2}
+    board = run(**keys, memory=0.6).results.leaderboard
+    assert (list(board.status), "memory limit of 0.6 GB" in board.reason[1]) == (["ranked", "unranked"], True)
+    assert run(**keys, memory=0.6).played == 0
+    again = run(**keys)
+    assert (again.played, again.failed) == (2, 0)
 
 
 def test_an_adversarys_crash_is_not_charged_to_the_learner():
@@ -204,96 +211,73 @@ def test_an_adversarys_crash_is_not_charged_to_the_learner():
     assert done.results.leaderboard.status.item() == "provisional"
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="Reads /proc.")
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_killed_run_leaves_no_process_and_resumes_to_the_same_table(stop, tmp_path):
-    write(
-        "mine.py",
-        PLAIN_EXP3.replace(
-            "self.eta = eta", "self.eta = eta; import os, time; time.sleep(float(os.getenv('NAP', 0)))"
-        ),
-    )
-    keys = [
-        "--game",
-        "bandit(n_actions=3)",
-        "--learner",
-        "mine.py",
-        "--adversary",
-        "needle(c=1)",
-        "--horizon",
-        "50",
-    ]
-    line = [sys.executable, "-m", "arena", "run", *keys, "--seeds", "200", "--out", "out"]
-
-    def stored():
-        with (
-            suppress(sqlite3.Error),
-            closing(sqlite3.connect("file:out/results.sqlite?mode=ro", uri=True)) as store,
-        ):
-            return store.execute("SELECT count(*) FROM matches WHERE pairing = 1").fetchone()[0]
-
-    with subprocess.Popen(line, env=os.environ | {"NAP": "0.1", "MARK": f"mark:{tmp_path}"}) as driver:
-        try:
-            wait_until(stored)
-        finally:
-            driver.send_signal(stop)
-    wait_until(lambda: not processes_marked(f"mark:{tmp_path}"), 60)
-    assert "have no result" in arena.load("out").leaderboard.reason.item()
-    resumed, whole = (run(out, learners="mine.py", seeds=200) for out in ("out", "whole"))
-    assert 0 < resumed.reused < 200
-    pd.testing.assert_frame_equal(resumed.results.matches, whole.results.matches, check_exact=True)
-
-
-OWN_RAY = """
-    import json, os, shutil, subprocess, sys
-    import ray
-    import arena
-    from arena.tournament import roundrobin
-
-    context = ray.init(
-        address="local", num_cpus=2, num_gpus=0, include_dashboard=False,
-        object_store_memory=200_000_000, _temp_dir=os.environ["HOME"],
-    )
-    address = context.address_info["gcs_address"]
-    line = ["arena", "run", "study/suite.toml", "--out", "at_address", "--address", address]
-    subprocess.run([sys.executable, "-m", *line], check=True)
-
-    class FromMain(arena.BanditLearner):
-        def act(self):
-            return 0
-
-        def observe(self, action, loss):
-            pass
-
-    # The workers of a real cluster cannot see the driver's files.
-    on_ray = roundrobin.play_on_ray
-    roundrobin.play_on_ray = lambda *request: shutil.rmtree("study") or on_ray(*request)
-    done = arena.run("study/suite.toml", "on_own", learners=["mine.py", FromMain])
-    print(json.dumps([done.failed, ray.is_initialized()]))
-    ray.shutdown()
-"""
-
-
-def test_a_cluster_at_an_address_and_the_callers_own_ray():
-    write("study/rates.py", "RATE = 0.05")
-    write("study/mine.py", "\n    import rates" + PLAIN_EXP3.replace("0.01", "rates.RATE"))
-    write("study/data.csv", "a,b\n" + "0.2,0.7\n" * 30)
-    write(
-        "study/suite.toml",
-        """games = ["bandit"]\nlearners = ["mine.py"]\nadversaries = ["replay(path='data.csv')"]""",
-    )
-    here = arena.run("study/suite.toml", "here", workers=0, progress=False).results.matches
-    with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as home:
-        environment = os.environ | quiet_environment(Path(home))
-        line = [sys.executable, write("own.py", OWN_RAY)]
-        finished = subprocess.run(line, env=environment, capture_output=True, text=True, timeout=240)
-    assert finished.returncode == 0, finished.stderr
-    assert json.loads(finished.stdout.splitlines()[-1]) == [0, True]
-    pd.testing.assert_frame_equal(arena.load("at_address").matches, here, check_exact=True)
-    pd.testing.assert_frame_equal(arena.load("on_own").matches.head(len(here)), here, check_exact=True)
-
-
 @pytest.mark.parametrize("address", ["127.0.0.1:1", "no-port"])
 def test_an_unreachable_cluster_gets_a_message(address):
     with pytest.raises(arena.InputError, match="Cannot reach a Ray cluster"):
         arena.run(games="bandit", learners="exp3", adversaries="cover", address=address, progress=False)
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="Needs strace.")
+def test_the_default_run_binds_and_connects_on_loopback_only():
+    line = [
+        "strace",
+        "-f",
+        "--seccomp-bpf",
+        "-o",
+        "trace",
+        "-e",
+        "trace=bind,connect",
+        sys.executable,
+        "-m",
+        "arena",
+    ]
+    subprocess.run(
+        [*line, "run", "--game", "bandit", "--learner", "exp3", "--adversary", "cover", "--seeds", "2"],
+        check=True,
+    )
+    found = re.findall(r'(bind|connect)\(\d+, \{sa_family=AF_INET.*?"([^"]+)"', Path("trace").read_text())
+    assert {call for call, _ in found} == {"bind", "connect"}
+    assert {address for _, address in found} <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
+
+
+ASK = "import ray, sys; print(len(ray._raylet.GcsClient(address=sys.argv[1]).get_all_node_info(timeout=3)))"
+
+
+def test_the_private_ray_answers_only_to_its_token(tmp_path):
+    write(
+        "waits.py", PLAIN_EXP3.replace("self.eta = eta", "open('started', 'w'); __import__('time').sleep(50)")
+    )
+    line = [
+        sys.executable,
+        "-m",
+        "arena",
+        "run",
+        "--game",
+        "bandit",
+        "--learner",
+        "waits.py",
+        "--adversary",
+        "cover",
+    ]
+    with subprocess.Popen(line, env=os.environ | {"MARK": str(tmp_path)}) as driver:
+        try:
+            wait_until(Path("started").exists)
+            (raylet,) = (one for one in marked(str(tmp_path)) if one.name() == "raylet")
+            address = next(word for word in raylet.cmdline() if word.startswith("--gcs-address=")).partition(
+                "="
+            )[2]
+            changes = [{}, {"RAY_AUTH_TOKEN": "0" * 64}, {"RAY_AUTH_MODE": "disabled"}]
+            asked = [
+                subprocess.run(
+                    [sys.executable, "-c", ASK, address],
+                    env=raylet.environ() | change,
+                    capture_output=True,
+                    text=True,
+                )
+                for change in changes
+            ]
+        finally:
+            driver.kill()
+    assert (asked[0].returncode, asked[0].stdout.split()[-1]) == (0, "1")
+    assert all(one.returncode and "auth" in one.stderr.lower() for one in asked[1:])
+    wait_until(lambda: not marked(str(tmp_path)), 60)

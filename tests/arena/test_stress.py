@@ -1,12 +1,23 @@
 import json
 import math
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import arena
 import flawed
+from arena.attacks.moves import loss_moves
+from arena.referee.clock import Clock
+from arena.search.budget import Budget, Meter
+from arena.search.clues import Clues
+from arena.search.draws import Draws
+from arena.search.families import FAMILIES
+from arena.search.mutations import mutate
+from arena.search.simplify import simplify
 from helpers import PlainExperts, command, run, write
 
 EXPERTS, TWO = "experts(n_actions=4)", "experts(n_actions=2)"
@@ -217,3 +228,26 @@ def test_a_suites_search_is_the_same_on_ray_and_a_failure_in_it_unranks():
     assert on_ray[on_ray.learner != "exits.py:Fragile"].reset_index(drop=True).equals(local)
     assert list(on_ray.status) == ["ranked", "unranked", "unranked"]
     assert ["crashed" in on_ray.reason[1], "tiny" in on_ray.reason[2]] == [True, True]
+
+
+@settings(max_examples=60)
+@given(st.integers(0, 10**6))
+def test_simplifying_ends_even_if_every_change_is_free_and_harmless(seed):
+    class Indifferent:
+        trials = SimpleNamespace(kind=lambda attack: "adaptive")
+        asked = 0
+
+        def values(self, attack, seeds):
+            return np.ones(len(seeds))
+
+        def mean(self, attack, seeds):
+            self.asked += 1
+            assert self.asked < 5000
+            return 1.0 * (sum(1 for _ in attack.steps()) == steps)
+
+    draw = Draws(np.random.default_rng(seed), loss_moves(arena.game(TWO)), 100, ["actions"], Clues())
+    attack = draw.pick(FAMILIES)(draw)
+    for _ in range(6):
+        attack = mutate(draw, attack, attack)
+    steps, endless = sum(1 for _ in attack.steps()), Budget.of(Meter(Clock(), False), 1)
+    assert sum(1 for _ in simplify(Indifferent(), attack, endless, None, [], True).steps()) == steps

@@ -3,20 +3,24 @@
 import json
 import math
 import sqlite3
+import subprocess
+import sys
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from filelock import FileLock
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import arena
+from arena.commands.suites import choose_suite
 from arena.referee.outcomes import Outcome
 from arena.tournament.schedule import Schedule, Work
+from arena.tournament.suite import Suite
+from arena.tracks import all_tracks
 from helpers import PLAIN_EXP3, PlainBandit, replay, run, write
 
 
@@ -195,6 +199,9 @@ def test_a_data_file_that_changes_during_a_run_changes_no_result():
 
 NOTEBOOK = """
 import dataclasses, functools, typing, numpy as np
+from arena.commands.suites import choose_suite
+from arena.tournament.suite import Suite
+from arena.tracks import all_tracks
 from helpers import PlainBandit
 
 def helper(): return {0}
@@ -301,37 +308,6 @@ def test_a_suites_paths_are_relative_to_it():
     assert json.loads(Path("results/suite.resolved.json").read_text())["versions"]["numpy"] == np.__version__
 
 
-@pytest.mark.parametrize(
-    ("statement", "words"),
-    [("PRAGMA user_version = 99", "format version 99"), ("PRAGMA application_id = 1", "not a regret-arena")],
-)
-def test_a_newer_or_foreign_store_is_refused_and_left_alone(statement, words):
-    run(learners="exp3")
-    with closing(sqlite3.connect("out/results.sqlite")) as connection:
-        connection.execute(statement)
-    before = Path("out/results.sqlite").read_bytes()
-    for use in (lambda: run(learners="ucb1"), lambda: arena.publish("out")):
-        with pytest.raises(arena.InputError, match=words):
-            use()
-    assert Path("out/results.sqlite").read_bytes() == before
-
-
-def test_unusable_folders_get_a_message():
-    write("damaged/results.sqlite", "not a database" * 100)
-    write("file", "")
-    Path("busy").mkdir()
-    with FileLock("busy/.lock"):
-        for folder, words in (
-            ("damaged", "not a database"),
-            ("file", "Cannot write"),
-            ("busy", "Another run"),
-        ):
-            with pytest.raises(arena.InputError, match=words):
-                run(folder, learners="exp3")
-    with pytest.raises(arena.InputError, match="no results"):
-        arena.load("busy")
-
-
 def test_a_store_of_format_1_opens_whole():
     Path("old").mkdir()
     with closing(sqlite3.connect("old/results.sqlite")) as connection:
@@ -367,3 +343,120 @@ def test_the_schedule_ends_in_one_table_however_batches_come_back(sizes, random)
     assert stored == {
         (pairing, seed): min(truth[pairing, one] for one in range(seed + 1)) for pairing, seed in truth
     }
+
+
+def test_a_learner_that_hangs_is_waited_for_once_on_a_board():
+    done = run(learners=[Slow, "exp3"], adversaries="needle", horizons=[20, 50], timeout=0.1, search=20)
+    slow = done.results.matches.query("learner == 'Slow'")
+    assert (len(slow), set(slow.status), rows(done).status["exp3"]) == (4, {"timeout"}, "ranked")
+    assert (
+        run(learners=[Slow, "exp3"], adversaries="needle", horizons=[20, 50], timeout=0.1, search=20).played
+        == 0
+    )
+
+
+def test_a_run_that_stops_before_its_searches_ranks_no_one_without_them(monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    run(learners="exp3")
+    monkeypatch.setattr("arena.tournament.searches.Search.outcomes", stop)
+    with pytest.raises(KeyboardInterrupt):
+        run(learners="exp3", search=True)
+    assert "have no result" in arena.load("out").leaderboard.reason.item()
+
+
+def test_settings_that_one_learner_changes_for_the_whole_process_reach_no_other():
+    meddling = (
+        "np.seterr(all='raise'); __import__('warnings').simplefilter('error'); __import__('os').chdir('/')"
+    )
+    write(
+        "meddler.py",
+        PLAIN_EXP3.replace("self.eta = eta", f"self.eta = eta; {meddling}") + f"    {meddling}\n",
+    )
+    write(
+        "mine.py",
+        PLAIN_EXP3.replace("self.eta = eta", "self.eta = eta; np.log(np.zeros(1)); open('mine.py').close()"),
+    )
+    with pytest.warns(RuntimeWarning, match="divide by zero"):
+        assert run(learners=["meddler.py", "mine.py"]).failed == 0
+
+
+def test_peak_memory_does_not_grow_with_the_horizon():
+    script = (
+        "import arena, resource, sys; arena.play('bandit', 'exp3', 'rehearsal', 10 ** int(sys.argv[1]), 1); "
+    )
+    script += "print(resource.getrusage(0).ru_maxrss)"
+    _, short, long = (int(subprocess.check_output([sys.executable, "-c", script, power])) for power in "447")
+    assert long < 1.1 * short
+
+
+def test_a_learner_cannot_change_its_games_arrays():
+    class Edits(arena.ApproachabilityLearner):
+        def __init__(self, game, horizon, rng):
+            game.payoff[0] += 1
+
+        act = observe = lambda self, *_: 0
+
+    both = [
+        run(str(workers), workers, games="weather", learners=[Edits, "blackwell"], adversaries="iid")
+        for workers in (0, 1)
+    ]
+    assert "read-only" in rows(both[0]).reason["Edits"]
+    pd.testing.assert_frame_equal(*map(rows, both))
+
+
+VALUES = st.recursive(
+    st.sampled_from(
+        [
+            0,
+            1,
+            -1,
+            2.5,
+            math.nan,
+            10**30,
+            True,
+            None,
+            "",
+            "all",
+            "exp3",
+            "bandit",
+            "x.py",
+            "pennies",
+            "orthant",
+        ]
+    ),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["game", "type", "rates", "learners", "G"]), inner, max_size=2)
+    ),
+    max_leaves=6,
+)
+
+
+@settings(max_examples=150)
+@given(st.dictionaries(st.sampled_from([*Suite.model_fields, "Seeds", "horizon"]), VALUES, max_size=2))
+def test_any_suite_gives_a_plan_or_one_clear_error(keys):
+    with suppress(arena.InputError):
+        assert (
+            choose_suite({"games": "bandit", "learners": "exp3", "adversaries": "cover"} | keys, {})
+            .plan()
+            .boards
+        )
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(list(all_tracks())),
+    st.dictionaries(
+        st.sampled_from(
+            ["payoff", "target", "loss", "feedback", "decisions", "n_actions", "scoring", "name"]
+        ),
+        VALUES | st.just([[0, 1], [1, 0]]),
+        max_size=3,
+    ),
+)
+def test_any_game_file_gives_a_game_or_one_clear_error(track, keys):
+    write("game.json", json.dumps({"track": track, **keys}))
+    with suppress(arena.InputError):
+        assert arena.game("game.json").track == track

@@ -35,6 +35,7 @@ def run(
     search: Annotated[
         bool | None, Option(help="Add the adversaries that a search finds for each learner.")
     ] = None,
+    memory: Annotated[float | None, Option(metavar="GB", help="For the process that plays a match.")] = None,
     max_seeds: Annotated[int | None, Option(help="Matches for a pairing with heavy tails.")] = None,
     track: Annotated[list[str] | None, Option(help="Keep only this track's games. Repeatable.")] = None,
     upgrade: Annotated[
@@ -49,7 +50,7 @@ def run(
             suite, out, workers=workers, address=address, fresh=fresh, compile=not no_compile,
             games=game or None, learners=learner or None, adversaries=adversary or None,
             horizons=horizon or None, seeds=seeds, seed=seed, timeout=timeout, search=search,
-            max_seeds=max_seeds, tracks=track or None, upgrade=upgrade,
+            max_seeds=max_seeds, tracks=track or None, upgrade=upgrade, memory=memory,
         )  # fmt: skip
     from arena.leaderboards.display import display
     from arena.leaderboards.formats import records
