@@ -32,8 +32,8 @@ SHORT = [
     ("bandit(n_actions=3)", "exp3-ix", 5),
     ("bandit(n_actions=3)", "ucb1", 10),
     ("apple-tasting", "feed-exp3", 8),
-    ("two_experts", "blackwell", 10),
-    ("pennies(scoring='mixed')", "blackwell", 12),
+    ("two_experts", "blackwell", 8),
+    ("pennies(scoring='mixed')", "blackwell", 10),
     ("cube(dimension=2, full_information=True)", "ogd", 8),
 ]
 
@@ -48,10 +48,10 @@ def on_flawed(names):
         print(f"| {name} | {figures} | {found.adversary} |", flush=True)
 
 
-def against_exact(_):
+def against_exact(games):
     """The search with its own backward induction turned off, and then as users run it."""
     print("| Game | Learner | T | Exact | Share without induction | Share |\n|---|---|---|---|---|---|")
-    for game, learner, horizon in SHORT:
+    for game, learner, horizon in (row for row in SHORT if not games or row[0] in games):
         exact = arena.stress(game, learner, horizon, exact=True).mean
         with mock.patch("arena.commands.stress.search", partial(search, induction=False)):
             unaided = arena.stress(game, learner, horizon, 5).mean

@@ -19,6 +19,8 @@ from arena.search.survey import Habits, Survey, declared_bound, survey
 from arena.search.trials import Failure, Trials
 from arena.search.verdict import Sample
 
+INDUCTION = {False: 1.5, True: 0.85}
+"""Its share of the budget, by whether it is for a board. No search could match it, so it may overrun."""
 Explore = Callable[[Subject, Referee, Survey, Budget], list[Finds]]
 
 
@@ -57,7 +59,9 @@ def search(
     known, exact, finds = survey(trials, budget.part(0.3), without), None, []
     if known.habits.coin_free and induction:
         try:
-            result = exact_worst_case(trials, min(MOST_STEPS, budget.part(0.85).copy_steps))
+            result = exact_worst_case(
+                trials, min(MOST_STEPS, INDUCTION[subject.as_ranked] * budget.copy_steps)
+            )
             exact = result if isinstance(result, Sample) else None
         except Infeasible:
             pass

@@ -59,9 +59,9 @@ def report(trials: Trials, found: Findings, budget: Budget) -> Report:
 
 
 def _worst(samples: list[Sample]) -> Sample:
-    """The first, which was chosen on other seeds, unless these clearly show another to be worse."""
+    """The first, which was chosen on other seeds, unless on these another is a standard error worse."""
     first = samples[0]
-    margins = [one.mean - first.mean - 2 * np.hypot(one.stderr, first.stderr) for one in samples]
+    margins = [one.mean - first.mean - np.hypot(one.stderr, first.stderr) for one in samples]
     return samples[int(np.argmax(margins))] if max(margins) > (1 - KEPT) * abs(first.mean) else first
 
 
