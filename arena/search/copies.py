@@ -62,7 +62,6 @@ class Copies:
         self._draws = not self.track.watch.takes_vector
         self._shared: dict[int, Any] = {}
         self._pickles, self.steps = pickles, 0
-        self._buffers: dict[int, tuple[Any, Any]] = {}
         seed: Any = HashedSeed("copies")
         self._rng, self._holds_coins = np.random.Generator(np.random.SFC64(seed)), False
         self._untouched = coin_state(self._rng, with_globals=True)
@@ -117,9 +116,8 @@ class Copies:
     def _saved(self, learner: Any, past: tuple[Feedback, ...]) -> Copy:
         if not self._pickles:
             return Copy(past, self._play.copy())
-        pickler: Any = _Pickler(stream := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+        pickler: Any = _Pickler(stream := io.BytesIO(), 4)  # Protocol 5 would make each array a view.
         pickler.persistent_id = self._share
-        self._buffers.clear()
         try:
             pickler.dump(learner)
         except Exception:
@@ -127,14 +125,9 @@ class Copies:
         return Copy(stream.getvalue(), self._play.copy())
 
     def _share(self, value: Any) -> int | None:
-        """Code and the game's own arrays are not copied. Closures and views would be copied wrongly."""
+        """Code and the game's own arrays are not copied. A closure may hold state, and cannot be."""
         if isinstance(value, np.ndarray):
-            root: Any = value
-            while getattr(root, "base", None) is not None:
-                root = root.base
-            if not isinstance(root, bytes) or value.flags.writeable:
-                if self._buffers.setdefault(id(root), (root, value))[1] is not value:
-                    raise Uncopyable
+            if value.flags.writeable or not isinstance(_owner(value).base, bytes):
                 return None
         elif not isinstance(value, _SHARED):
             return None
@@ -169,11 +162,24 @@ class Copies:
 
 
 class _Pickler(pickle.Pickler):
-    """Unlike their bases, these two can be given attributes."""
+    def reducer_override(self, value: Any) -> Any:
+        """A view stays a view of the same memory, where NumPy would make it an array apart."""
+        if type(value) is not np.ndarray or (owner := _owner(value)) is value:
+            return NotImplemented
+        offset = value.ctypes.data - owner.ctypes.data
+        return _view, (owner, offset, value.shape, value.dtype, value.strides)
 
 
 class _Unpickler(pickle.Unpickler):
-    pass
+    """Unlike its base, it can be given attributes."""
+
+
+def _owner(array: Any) -> Any:
+    return _owner(array.base) if isinstance(array.base, np.ndarray) else array
+
+
+def _view(owner: Vector, offset: int, shape: tuple[int, ...], dtype: Any, strides: tuple[int, ...]) -> Vector:
+    return np.ndarray(shape, dtype, owner.ravel("K"), offset, strides)
 
 
 @cache

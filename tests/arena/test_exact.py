@@ -128,6 +128,13 @@ def test_a_learner_that_cannot_be_copied_is_replayed(awkward):
     assert mine.mean == pytest.approx(hedge.mean)
 
 
+def test_a_learner_with_views_is_copied_and_so_merged():
+    mine, hedge = (
+        arena.stress("experts(n_actions=2)", one, 20, exact=True) for one in (Viewing, "hedge(eta=0.7)")
+    )
+    assert mine.mean == pytest.approx(hedge.mean)
+
+
 def test_equal_states_are_merged_so_long_games_are_solved():
     assert arena.stress("experts(n_actions=2)", "uniform", 200, exact=True).mean == pytest.approx(100)
 
