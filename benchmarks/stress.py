@@ -33,7 +33,7 @@ SHORT = [
     ("bandit(n_actions=3)", "ucb1", 10),
     ("apple-tasting", "feed-exp3", 8),
     ("two_experts", "blackwell", 8),
-    ("pennies(scoring='mixed')", "blackwell", 8),
+    ("rps_regret(scoring='mixed')", "blackwell", 5),
     ("cube(dimension=2, full_information=True)", "ogd", 8),
 ]
 

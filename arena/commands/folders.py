@@ -15,7 +15,6 @@ from arena.tournament.ledger import Ledger
 from arena.tournament.plan import Cell, Plan
 from arena.tournament.roundrobin import Counts, RoundRobin
 from arena.tournament.store import FILE_NAME, open_store
-from arena.tournament.submissions import Submission
 
 MAX_WORKERS = 10_000
 
@@ -56,10 +55,6 @@ def ledger_in(folder: Path) -> Ledger | None:
         return None
     with open_store(folder, writable=True) as store:
         return store.ledger()
-
-
-def submissions_in(ledger: Ledger | None) -> list[Submission]:
-    return [Submission(**one) for one in ledger.suite["submissions"]] if ledger else []
 
 
 def play_into(

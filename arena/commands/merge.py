@@ -4,12 +4,12 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena.commands.folders import exclusive, folder_path, ledger_in, submissions_in
+from arena.commands.folders import exclusive, folder_path, ledger_in
 from arena.commands.publish import load, write_outputs
 from arena.errors import InputError
 from arena.tournament.ledger import Ledger
 from arena.tournament.store import FILE_NAME, open_store, read_ledger
-from arena.tournament.submissions import copy_archives
+from arena.tournament.submissions import copy_archives, submissions_in
 
 _SHARED = {
     "seed": "root seeds",

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from arena.commands.folders import check_workers, exclusive, folder_path, ledger_in, play_into, submissions_in
+from arena.commands.folders import check_workers, exclusive, folder_path, ledger_in, play_into
 from arena.commands.suites import DEFAULT_SUITE, Chosen, choose_suite, recorded_suite
 from arena.errors import InputError
 from arena.tournament.ledger import Ledger
 from arena.tournament.pins import hold
+from arena.tournament.submissions import submissions_in
 
 if TYPE_CHECKING:
     from arena.commands.load import Results

@@ -3,18 +3,15 @@
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from arena.attacks.documents import to_document
-from arena.attacks.script import Attack
-from arena.attacks.words import describe
 from arena.commands.attacks import attack_path, beside, draw_attack, picture_of, save_attack
 from arena.commands.folders import check_workers
 from arena.commands.pairings import single_pairing
 from arena.commands.pictures import image_path
 from arena.commands.progress import waiting
+from arena.commands.stressed import Stress, document_of, stress_result
 from arena.environment import one_thread
 from arena.errors import Forfeit, InputError, suggestion
 from arena.naming.games import resolve_game
@@ -32,7 +29,6 @@ from arena.search.spread import Spread
 from arena.search.subject import Subject
 from arena.search.survey import declared_bound
 from arena.search.trials import Trials
-from arena.search.verdict import Sample, evidence
 from arena.tournament.suite import make_suite
 
 DEFAULT_SECONDS, MOST_SECONDS, MOST_ROUNDS = 20.0, 10**6, 10**15
@@ -40,39 +36,6 @@ UNSEEDED = (
     "Its play is not decided by the seed, so it met no informed attack and these figures will not repeat. "
     "Draw only from rng, and keep all state in the instance."
 )
-
-
-@dataclass(frozen=True)
-class Stress:
-    game: str
-    learner: str
-    horizon: int
-    score: str
-    mean: float
-    """On seeds that the search never met."""
-    stderr: float
-    seeds: int
-    """0 if the mean is exact."""
-    adversary: str
-    """In a sentence."""
-    kind: str
-    broken: bool
-    """Whether the learner's declared bound was broken."""
-    attack: dict[str, Any] = field(repr=False)
-    """What its file holds. It can stand as the adversary of `play` or `run`."""
-    kinds: dict[str, dict[str, Any]] = field(repr=False)
-    """For the worst of each kind: its `mean`, `stderr`, `seeds`, `adversary`, `kind` and `attack`."""
-    pool: dict[str, Any] | None = field(repr=False)
-    """The same for the worst built-in adversary."""
-    bound: dict[str, Any] | None = field(repr=False)
-    growth: list[dict[str, Any]] = field(repr=False)
-    """The `mean`, `stderr` and declared `bound` at each `horizon`."""
-    exponent: dict[str, float] | None = field(repr=False)
-    failure: dict[str, Any] | None = field(repr=False)
-    """The `reason`, `traceback` and `attack`, if some attack made the learner forfeit."""
-    matches: int = field(repr=False)
-    notes: list[str] = field(repr=False)
-    paths: list[Path] = field(repr=False)
 
 
 def stress(
@@ -129,41 +92,13 @@ def stress(
         if (worst := result.worst) is None:
             raise _forfeit(subject, result.failure.outcome if result.failure else None)
         bounds = {one: declared_bound(trials, one) for one in (subject.horizon, *result.growth)}
-        if not isinstance(
-            stray := referee.declared(subject.game, subject.learner, subject.horizon), Bound | None
-        ):
-            notes.append(
-                f"Its bound, {stray!r:.60}, was not tested. Declare one as arena.Bound(value, notion)."
-            )
-        paths = _save(subject, result, path)
+        declared = referee.declared(subject.game, subject.learner, subject.horizon)
+        if not isinstance(declared, Bound | None):
+            notes.append(f"Its bound, {declared!r:.60}, is no arena.Bound, so it was not tested.")
+        paths = _save(result, path)
         if picture and draw_attack(picture, trials, worst, bounds[subject.horizon]):
             paths.append(picture)
-    grown = {subject.horizon: worst, **result.growth} if result.growth else {}
-    return Stress(
-        game=subject.game.label,
-        learner=subject.learner.label,
-        horizon=subject.horizon,
-        score=trials.track.score,
-        **_figures(worst),
-        broken=bool(result.verdict and result.verdict.status == "broken"),
-        kinds={kind: _figures(sample) for kind, sample in result.kinds.items()},
-        pool=result.pool and _figures(result.pool) | {"adversary": result.pool.attack.spec},
-        bound=_bound(result),
-        growth=[
-            {"horizon": at, "mean": one.mean, "stderr": one.stderr, "bound": (b := bounds[at]) and b.value}
-            for at, one in grown.items()
-        ],
-        exponent=_exponent(grown),
-        failure=result.failure
-        and {
-            "reason": sentence(subject.learner.label, result.failure.outcome.reason),
-            "traceback": result.failure.outcome.traceback,
-            "attack": _document(result.failure.attack),
-        },
-        matches=matches,
-        notes=notes,
-        paths=paths,
-    )
+    return stress_result(subject, result, bounds, matches, notes, paths)
 
 
 def _budget_size(seconds: float | None, rounds: float | None) -> float:
@@ -216,40 +151,7 @@ def _forfeit(subject: Subject, outcome: Outcome | None) -> Exception:
     return InputError(reason) if outcome.status == DECLINED else Forfeit(reason, outcome.traceback)
 
 
-def _document(attack: Attack) -> dict[str, Any]:
-    return to_document(attack, describe(attack))
-
-
-def _figures(sample: Sample) -> dict[str, Any]:
-    return {
-        "mean": sample.mean,
-        "stderr": sample.stderr,
-        "seeds": 0 if sample.certain or sample.exact is not None else len(sample.values),
-        "adversary": describe(sample.attack),
-        "kind": sample.kind,
-        "attack": _document(sample.attack),
-    }
-
-
-def _bound(result: Report) -> dict[str, Any] | None:
-    if result.verdict is None:
-        return None
-    bound, status, sample = result.verdict
-    found = sample and evidence(sample, bound)
-    closest = (
-        {"what": found.what, "estimate": found.estimate, "kind": sample.kind} if sample and found else {}
-    )
-    return {**vars(bound), "status": status, **closest}
-
-
-def _exponent(samples: dict[int, Sample]) -> dict[str, float] | None:
-    from arena.leaderboards.exponents import fit_exponent
-
-    fit = fit_exponent({horizon: [sample.values] for horizon, sample in samples.items()})
-    return fit and dict(zip(("value", "low", "high"), map(float, fit), strict=True))
-
-
-def _save(subject: Subject, result: Report, path: Path | None) -> list[Path]:
+def _save(result: Report, path: Path | None) -> list[Path]:
     """The worst attack, and beside it any other that breaks the bound or makes the learner forfeit."""
     if path is None or result.worst is None:
         return []
@@ -262,5 +164,5 @@ def _save(subject: Subject, result: Report, path: Path | None) -> list[Path]:
     for stale in {beside(path, "bound"), beside(path, "failure")} - attacks.keys():
         stale.unlink(missing_ok=True)
     for place, attack in attacks.items():
-        save_attack(place, _document(attack))
+        save_attack(place, document_of(attack))
     return list(attacks)

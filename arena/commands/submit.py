@@ -7,22 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena.commands.check import Check, check_entrants, players_named
-from arena.commands.folders import check_workers, exclusive, folder_path, ledger_in, play_into, submissions_in
+from arena.commands.folders import check_workers, exclusive, folder_path, ledger_in, play_into
 from arena.commands.suites import STANDARD_SUITE, Chosen, choose_suite, recorded_suite
 from arena.errors import Forfeit, InputError
 from arena.naming.catalogue import tracks_of
 from arena.naming.entrants import Entrant
-from arena.naming.specs import format_spec
+from arena.tournament.enrolment import make_room, named_and_archived
 from arena.tournament.ledger import SIDES, Ledger
 from arena.tournament.pins import hold
-from arena.tournament.plan import BASELINE, Plan
-from arena.tournament.submissions import Submission, archive, copy_archives
+from arena.tournament.plan import BASELINE, NothingFits, Plan
+from arena.tournament.submissions import Submission, copy_archives
 from arena.tracks import all_tracks
 
 if TYPE_CHECKING:
     from arena.commands.load import Results
-
-LONGEST_NAME = 100
 
 
 @dataclass(frozen=True)
@@ -62,8 +60,8 @@ def submit(
     folder, given = folder_path(out), players_named(player)
     previous = ledger_in(folder)
     with tempfile.TemporaryDirectory(prefix="arena-submission-") as staging:
-        new = _archived(given, Path(staging), name, " ".join(author.split()))
-        kept, replaced = _make_room(previous, new)
+        new = named_and_archived(given, Path(staging), name, " ".join(author.split()))
+        kept, replaced = make_room(previous, new)
         base = previous and previous.without(new[0].role, replaced)
         chosen, is_whole = _suite_for(previous, new)
         plan = _plan(chosen, base, [one.entrant(Path(staging)) for one in new], kept, is_whole, folder)
@@ -86,6 +84,8 @@ def submit(
                 )
 
             cells = plan.cells(previous.suite["compile"] if previous else True)
+            if base and not is_whole:  # The baseline's rows are there already.
+                cells = [cell for cell in cells if cell.entered or cell.board not in base.boards]
             counts = play_into(folder, plan, cells, finish, workers, address, progress)
             from arena.commands.publish import load, write_outputs
             from arena.leaderboards.placing import placings
@@ -95,66 +95,10 @@ def submit(
             return Submitted(*counts, labels, replaced, rows, checked, write_outputs(results), results)
 
 
-def _archived(entrants: list[Entrant], staging: Path, name: str | None, author: str) -> list[Submission]:
-    if name is not None:
-        if not (name := " ".join(name.split())) or len(name) > LONGEST_NAME or not name.isprintable():
-            raise InputError(f"A name needs 1 to {LONGEST_NAME} printable characters.")
-        if len(classes := list(dict.fromkeys(one.name for one in entrants))) > 1:
-            raise InputError(f"One name is for one class, so choose one of {', '.join(classes)}.")
-    if len(author) > LONGEST_NAME or not author.isprintable():
-        raise InputError(f"An author needs at most {LONGEST_NAME} printable characters.")
-    if len({one.role for one in entrants}) > 1:
-        raise InputError("Submit learners and adversaries apart, by naming a class as in mine.py:MyClass.")
-    submissions = []
-    for one in entrants:
-        if one.role == "adversary" and one.cls.data_shape(**one.arguments()):
-            raise InputError(f"{one.label} replays data, which gets a board of its own. List it in a suite.")
-        siblings = [other.written_settings for other in entrants if other.cls is one.cls]
-        varied = {
-            key: item
-            for key, item in one.written_settings.items()
-            if any(repr(s[key]) != repr(item) for s in siblings)
-        }
-        label = format_spec(name, varied) if name else one.label
-        submissions.append(archive(one, staging, name or (one.name if one.folder else label), label, author))
-    return submissions
-
-
-def _make_room(previous: Ledger | None, new: list[Submission]) -> tuple[list[Submission], list[str]]:
-    """The submissions that stay, and the labels that the new one replaces."""
-    names, role, author = {one.name.casefold() for one in new}, new[0].role, new[0].author
-    earlier = submissions_in(previous)
-    replaced = [one for one in earlier if one.name.casefold() in names]
-    for one in replaced:
-        if one.role != role or (one.author and one.author.casefold() != author.casefold()):
-            whose = f"by {one.author}" if one.role == role else f"as {one.role}"
-            raise InputError(
-                f"{one.name} was submitted {whose}. Choose another --name, give the same --author "
-                "to replace it, or withdraw it."
-            )
-    labels = [one.label for one in replaced]
-    boards = previous.boards.values() if previous else ()
-    taken = {
-        label.casefold(): (label, known) for board in boards for label, known in board[SIDES[role]].items()
-    }
-    for one in new:
-        label, known = taken.get(one.label.casefold(), ("", None))
-        if known and label not in labels:
-            # A file that the suite lists under the same label is the same entry.
-            if (
-                known["installed"]
-                or not one.label.startswith(one.target)
-                or label in (o.label for o in earlier)
-            ):
-                raise InputError(f"This folder's boards already have {label}. Choose another --name.")
-            labels.append(label)
-    return [one for one in earlier if one not in replaced], labels
-
-
 def _suite_for(previous: Ledger | None, new: list[Submission]) -> tuple[Chosen, bool]:
     """With whether all its learners have matches to play."""
     homes = [next((t for t in one.tracks if not all_tracks()[t].seats), one.tracks[0]) for one in new]
-    homes = list(dict.fromkeys(homes if new[0].role == "learner" else new[0].tracks[:1]))
+    homes = list(dict.fromkeys(homes))
     if previous is None:
         tracks = homes if new[0].role == "learner" else new[0].tracks
         return choose_suite(STANDARD_SUITE, {"tracks": tracks}), True
@@ -176,33 +120,30 @@ def _plan(
     others = [one.entrant(folder) for one in kept if is_whole or one.role == "adversary"]
     try:
         plan = chosen.plan(others + new)
+    except NothingFits:
+        raise _misfit(new[0]) from None
     except InputError as error:
-        if "No game of the suite fits" not in str(error):
-            raise InputError(f"This folder's suite no longer loads. {error}") from None
-        plan = None
+        raise InputError(f"This folder's suite no longer loads. {error}") from None
     for one in new:
-        boards = [board for board in plan.boards if one in getattr(board, SIDES[one.role])] if plan else []
-        if not boards:
-            raise InputError(
-                f"{one.label} is for the {' and '.join(tracks_of(one.cls))} track, and fits no game of this "
-                "folder's suite. Choose another folder."
-            )
+        sides = [side for board in plan.boards if one in (side := getattr(board, SIDES[one.role]))]
+        if not sides:
+            raise _misfit(one)
+        # A listed player with its label has been given a number, to tell the two apart.
         rivals = {
-            other.label.casefold()
-            for board in boards
-            for other in getattr(board, SIDES[one.role])
-            if other is not one
+            other.label.casefold().removesuffix(" #2") for side in sides for other in side if other is not one
         }
-        if (
-            one.label.casefold() == BASELINE
-            or (not base and f"{one.label} #2".casefold() in rivals)
-            or one.label.casefold() in rivals
-        ):
+        if one.label.casefold() in {BASELINE, *rivals}:
             raise InputError(f"The suite already has {one.label}. Choose another --name.")
-    assert plan is not None
     if base:
         hold(plan, base, own_files_too=True)
     return plan
+
+
+def _misfit(entrant: Entrant) -> InputError:
+    return InputError(
+        f"{entrant.label} is for the {' and '.join(tracks_of(entrant.cls))} track, and fits no game of this "
+        "folder's suite. Choose another folder."
+    )
 
 
 def _games_for(plan: Plan, entrant: Entrant) -> list[Any]:

@@ -2,11 +2,12 @@
 
 import os
 
-from arena.commands.folders import exclusive, folder_path, submissions_in
+from arena.commands.folders import exclusive, folder_path
 from arena.commands.publish import load, write_outputs
 from arena.errors import InputError, suggestion
 from arena.tournament.ledger import Ledger
 from arena.tournament.store import open_store, read_ledger
+from arena.tournament.submissions import submissions_in
 
 
 def withdraw(name: str, out: str | os.PathLike[str] = "results") -> list[str]:

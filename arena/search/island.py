@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.attacks.script import Attack
+from arena.attacks.script import Attack, Move
 from arena.players import KINDS
 from arena.referee.coins import borrowed_globals
 from arena.search.budget import COPY_ROUNDS, Budget
@@ -95,25 +95,27 @@ class Island:
             child = mutate(draw, parent, other)
         race.enter(niche[0], child)
 
+    def _palette(self, scripts: list[Attack], attempt: int) -> list[Move]:
+        """The moves to choose among: a plain bait and cash, a good script's, a new pair or all corners."""
+        draw, moves = self._draw, self._trials.moves
+        cash, bait, _ = draw.pair(draw.hero(scripts[0]) if scripts else None)
+        palette = list(draw.pick(scripts[:3]).rounds_of_moves()) if scripts else []
+        if attempt == 0 or not 1 < len(palette) <= 4:
+            hero = np.arange(moves.size) == np.argmin(cash)
+            palette = [draw.move(1.0 - hero), draw.move(1.0 * hero)]
+        elif draw.chance(0.3):
+            palette = [cash, bait]
+        if moves.n_corners <= MOST_MOVES and attempt % 2:
+            return [tuple(corner) for corner in moves.corners().tolist()]
+        return palette
+
     def _look_ahead(self, budget: Budget) -> None:
         trials, draw = self._trials, self._draw
-        subject, moves = trials.subject, trials.moves
+        subject = trials.subject
         scripts = [attack for _, attack in self._race.standings() if attack.phases]
         with borrowed_globals(), subject.learner.active():
             for attempt in range(100):
-                cash, bait, _ = draw.pair(draw.hero(scripts[0]) if scripts else None)
-                palette = (
-                    list(dict.fromkeys(step.move for step in draw.pick(scripts[:3]).steps()))
-                    if scripts
-                    else []
-                )
-                if attempt == 0 or not 1 < len(palette) <= 4:
-                    hero = np.arange(moves.size) == np.argmin(cash)
-                    palette = [draw.move(1.0 - hero), draw.move(1.0 * hero)]
-                elif draw.chance(0.3):
-                    palette = [cash, bait]
-                if moves.n_corners <= MOST_MOVES and attempt % 2:
-                    palette = [tuple(corner) for corner in moves.corners().tolist()]
+                palette = self._palette(scripts, attempt)
                 if subject.horizon * (len(palette) + 1) > budget.copy_steps:
                     continue
                 foresight = draw.scale(1, subject.horizon) if attempt else subject.horizon / 8

@@ -22,6 +22,10 @@ BASELINE = "uniform"
 MAX_PAIRINGS, MAX_MATCHES = 1_000_000, 100_000_000
 
 
+class NothingFits(InputError):
+    pass
+
+
 @dataclass(frozen=True)
 class Board:
     """A game with the pool of adversaries, or with one replay of recorded data."""
@@ -195,7 +199,9 @@ class Plan:
                 if one not in placed and one in self._misfits and one.name not in namesakes:
                     self.note(self._misfits[one])
         if not self.boards:
-            raise InputError("No game of the suite fits both one of its learners and one of its adversaries.")
+            raise NothingFits(
+                "No game of the suite fits both one of its learners and one of its adversaries."
+            )
 
     def cells(self, compiling: bool) -> list[Cell]:
         """Every pairing. The baseline plays on each board, whether or not the suite lists it."""

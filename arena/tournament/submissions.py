@@ -17,6 +17,7 @@ from arena.naming.datafiles import DataFile, DataPath, map_leaves
 from arena.naming.entrants import Entrant
 from arena.naming.players import resolve_players
 from arena.naming.specs import Spec
+from arena.tournament.ledger import Ledger
 
 ARCHIVES = "submissions"
 
@@ -49,6 +50,10 @@ class Submission(NamedTuple):
             entrant.spec = f"{self.archive}/{self.target}" + f"({arguments})" * bool(arguments)
         entrant.label, entrant.author = self.label, self.author
         return entrant
+
+
+def submissions_in(ledger: Ledger | None) -> list[Submission]:
+    return [Submission(**one) for one in ledger.suite["submissions"]] if ledger else []
 
 
 def archive(entrant: Entrant, folder: Path, name: str, label: str, author: str) -> Submission:

@@ -48,7 +48,9 @@ def test_the_core_imports_no_player_and_only_commands_import_leaderboards():
 
 def test_a_wheel_holds_every_file_under_one_package_and_runs_anywhere(tmp_path):
     for folder in FOLDERS:
-        shutil.copytree(REPOSITORY / folder, f"source/{folder}", ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(
+            REPOSITORY / folder, f"source/{folder}", ignore=shutil.ignore_patterns("__pycache__", "standings")
+        )
     for file in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(REPOSITORY / file, "source")
     files = [path.relative_to("source") for path in Path("source").glob("*/**/*") if path.is_file()]

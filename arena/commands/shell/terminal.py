@@ -12,7 +12,7 @@ from rich.table import Table
 
 if TYPE_CHECKING:
     from arena.commands.solve import Solution
-    from arena.commands.stress import Stress
+    from arena.commands.stressed import Stress
     from arena.commands.submit import Submitted
     from arena.leaderboards.display import Column, Display
 
