@@ -1,6 +1,6 @@
 """Kills part of a run at a random moment, resumes it if it stopped, and compares it with a calm one.
 
-Give the number of runs of each kind, by default 9.
+Give the number of runs of each kind, by default 9, and then any kinds to keep to.
 """
 
 import os
@@ -40,10 +40,20 @@ VICTIMS = {
 KINDS = ["Ctrl-C", "the command", *VICTIMS, "a node"]
 
 
+def heed_ctrl_c():
+    """A shell has its background jobs ignore it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def start(out, environment, *options):
     line = [sys.executable, "-m", "arena", "run", "suite.toml", "--out", out, *options]
     return subprocess.Popen(
-        line, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        line,
+        env=environment,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=heed_ctrl_c,
     )
 
 
@@ -116,7 +126,7 @@ def disturbed(kind, delay, rng, nodes=None):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         seconds, rng = prepare(), random.Random(0)
-        for kind in KINDS:
+        for kind in sys.argv[2:] or KINDS:
             finished = []
             with cluster(3) if kind == "a node" else nullcontext() as nodes:
                 while len(finished) < int(sys.argv[1] if sys.argv[1:] else 9):

@@ -30,7 +30,7 @@ _LATEX = {
     "§": r"\textsuperscript{\S}",
     "µ": r"$\mu$",
     "−": "$-$",
-    "›": ">",
+    **{letter: f"\\{name}{{}}" for letter, name in zip("łŁœŒı", ("l", "L", "oe", "OE", "i"), strict=True)},
     "×": r"$\times$",
     "±": r"$\pm$",
     "·": r"$\cdot$",
@@ -39,6 +39,11 @@ _LATEX = {
     "√": r"$\surd$",
     "…": r"\ldots{}",
 }
+# Acute, circumflex, tilde, macron, breve, dot, ring, double acute, caron and cedilla. The default font has no
+# ogonek, so that is set as a cedilla too.
+_ACCENTS = dict(
+    zip("\u0301\u0302\u0303\u0304\u0306\u0307\u030a\u030b\u030c\u0327\u0328", "'^~=u.rHvcc", strict=True)
+)
 _GREEK = re.compile(r"GREEK SMALL LETTER (?!OMICRON)([A-Z]+)")
 
 
@@ -47,6 +52,9 @@ def _latex_character(character: str) -> str:
         return _LATEX[character]
     if " " <= character <= "~" or ("À" <= character <= "ÿ" and character not in "ÐÞðþ"):
         return character
+    letter, *marks = unicodedata.normalize("NFD", character)
+    if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
+        return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
     if greek := _GREEK.fullmatch(unicodedata.name(character, "")):
         return f"$\\{greek[1].lower().replace('lamda', 'lambda')}$"
     return " " if character.isspace() else f"U+{ord(character):04X}"  # pdflatex would stop at it.

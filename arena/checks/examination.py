@@ -54,6 +54,10 @@ class Examination:
             yield self._speed(pace)
             yield self._compiles(pace)
 
+    @property
+    def first_results(self) -> list[tuple[str, bytes]]:
+        return [(outcome.status, outcome.curve) for outcome in self._first.values()]
+
     def _opponents(self, game: NamedGame) -> list[Entrant]:
         track = game.track
         if track.seats:

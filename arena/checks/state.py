@@ -20,30 +20,40 @@ def shared_state(entrant: Entrant) -> dict[str, str]:
     with entrant.active():
         functions = Fingerprint(is_own).add(entrant.cls).functions
         found: dict[str, Any] = {}
-        for cls in entrant.cls.__mro__:
-            if is_own(cls.__module__):
-                found |= {
-                    f"{cls.__name__}.{name}": one
-                    for name, one in vars(cls).items()
-                    if not name.startswith("__")
-                }
         for function in functions:
             found |= _reached_by(function)
+        holders, seen = [*entrant.cls.__mro__, *functions, *found.values()], set()
+        while holders:
+            holder = holders.pop()
+            if (
+                isinstance(holder, type | types.FunctionType)
+                and is_own(holder.__module__ or "")
+                and holder not in seen
+            ):
+                seen.add(holder)
+                members = {name: one for name, one in vars(holder).items() if not name.startswith("__")}
+                found |= {f"{holder.__name__}.{name}": one for name, one in members.items()}
+                holders += members.values()
         data = {name: value for name, value in found.items() if not isinstance(value, _CODE)}
         return {name: Fingerprint(is_own).add(value).hexdigest() for name, value in data.items()}
 
 
 def _reached_by(function: types.FunctionType) -> dict[str, Any]:
     code, scope = function.__code__, function.__globals__
-    found = {name: scope[name] for name in code.co_names if name in scope}
+    names = _names_in(code)
+    found = {name: scope[name] for name in names if name in scope}
     for module in [value for value in found.values() if isinstance(value, types.ModuleType)]:
         if not is_library(module.__name__) and package_of(module.__name__) != "arena":
             found |= {
-                f"{module.__name__}.{name}": vars(module)[name]
-                for name in code.co_names
-                if name in vars(module)
+                f"{module.__name__}.{name}": vars(module)[name] for name in names if name in vars(module)
             }
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         found[name] = getattr(cell, "cell_contents", None)
     found[f"a default of {function.__name__}"] = (function.__defaults__, function.__kwdefaults__)
     return found
+
+
+def _names_in(code: types.CodeType) -> set[str]:
+    """Those of its comprehensions and inner functions too."""
+    inner = (_names_in(one) for one in code.co_consts if isinstance(one, types.CodeType))
+    return set(code.co_names).union(*inner)

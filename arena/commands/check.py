@@ -2,27 +2,22 @@
 
 import html
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from arena.checks.examination import Examination, Finding
+from arena.checks.examination import Finding
+from arena.checks.isolation import Checkup
 from arena.commands.progress import waiting
 from arena.commands.suites import STANDARD_SUITE, choose_suite
-from arena.environment import one_thread
 from arena.errors import InputError
 from arena.naming.catalogue import tracks_of
 from arena.naming.entrants import Entrant
 from arena.naming.games import NamedGame, every_game, resolve_games
 from arena.naming.players import resolve_players, roles_of
-from arena.referee.clock import Clock
-from arena.referee.outcomes import DECLINED, Outcome
-from arena.referee.referee import Referee
-from arena.referee.turns import sampling_turns
 from arena.tournament.suite import make_suite
 from arena.tracks import all_tracks
 
-HORIZON, GAMES_PER_TRACK, TIMEOUT = 500, 2, 60.0
+HORIZON = 500
 
 
 @dataclass(frozen=True)
@@ -64,7 +59,7 @@ class Check:
 
 
 def check(player: Any, game: Any = None, horizon: float | None = None, *, progress: bool = False) -> Check:
-    """Test each learner and adversary that a spec names, in this process.
+    """Test each learner and adversary that a spec names.
 
     The `game`, or list of games, is by default two for each of the player's tracks. The horizon is 500.
     """
@@ -109,36 +104,12 @@ def check_entrants(
 ) -> Check:
     findings: dict[str, list[Finding]] = {}
     horizon = horizon or HORIZON
-    with (
-        Clock(TIMEOUT) as clock,
-        sampling_turns(clock.progress),
-        one_thread(),
-        waiting(progress, "Checking", None),
-    ):
+    with waiting(progress, "Checking", None):
         for entrant, games in players:
-            referee = Referee(clock)
-            # A second copy finds the games, so that the first is examined as it was loaded.
-            chosen = games if every_game_given else _accepted(entrant.reloaded(), games, horizon, referee)
             label = (
-                entrant.label
-                if entrant.label not in findings
-                else f"{entrant.label} ({tracks_of(entrant.cls)[0]})"
+                f"{entrant.label} ({tracks_of(entrant.cls)[0]})"
+                if entrant.label in findings
+                else entrant.label
             )
-            findings[label] = list(Examination(entrant, chosen, horizon, referee).findings())
+            findings[label] = Checkup(entrant, games, horizon, every_game_given).findings()
     return Check(findings)
-
-
-def _accepted(entrant: Entrant, games: list[NamedGame], horizon: int, referee: Referee) -> list[NamedGame]:
-    """The first few of each track that it does not decline, or else one that it does."""
-
-    def accepts(game: NamedGame) -> bool:
-        built = referee.declared(game, entrant, horizon) if not game.track.seats else None
-        return not (isinstance(built, Outcome) and built.status == DECLINED)
-
-    by_track: dict[str, dict[str, NamedGame]] = {}
-    for game in games:
-        by_track.setdefault(game.track.name, {}).setdefault(game.key, game)
-    chosen = [
-        game for each in by_track.values() for game in islice(filter(accepts, each.values()), GAMES_PER_TRACK)
-    ]
-    return chosen or games[:1]

@@ -66,6 +66,7 @@ def play_into(
     address: str | None,
     progress: bool,
     fresh: bool = False,
+    whole: bool = False,
 ) -> Counts:
     from arena.leaderboards.pilot import wanting_seeds
 
@@ -75,4 +76,4 @@ def play_into(
         Cluster(workers, address) as cluster,
     ):
         dealer = Dealer(store, None if workers == 0 else cluster, plan, report)
-        return RoundRobin(plan, dealer, fresh, wanting_seeds, finish).play(cells)
+        return RoundRobin(plan, dealer, fresh, wanting_seeds, finish, whole).play(cells)

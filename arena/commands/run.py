@@ -11,7 +11,7 @@ from arena.commands.suites import DEFAULT_SUITE, Chosen, choose_suite, recorded_
 from arena.errors import InputError
 from arena.tournament.ledger import Ledger
 from arena.tournament.pins import hold
-from arena.tournament.submissions import submissions_in
+from arena.tournament.submissions import submissions_in, with_submissions
 
 if TYPE_CHECKING:
     from arena.commands.load import Results
@@ -70,8 +70,9 @@ def run(
     cells = plan.cells(compile)
 
     def finish(ledger: Ledger) -> Ledger:
-        kept = {"name": chosen.name, "submissions": [one._asdict() for one in submissions_in(previous)]}
-        ledger = Ledger(ledger.rows, ledger.suite | kept)
+        ledger = with_submissions(
+            Ledger(ledger.rows, ledger.suite | {"name": chosen.name}), submissions_in(previous), previous
+        )
         return ledger.with_versions_of(previous) if previous and not fresh else ledger
 
     with exclusive(folder):

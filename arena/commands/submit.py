@@ -16,7 +16,8 @@ from arena.tournament.enrolment import make_room, named_and_archived
 from arena.tournament.ledger import SIDES, Ledger
 from arena.tournament.pins import hold
 from arena.tournament.plan import BASELINE, NothingFits, Plan
-from arena.tournament.submissions import Submission, copy_archives
+from arena.tournament.resolved import is_installed
+from arena.tournament.submissions import Submission, copy_archives, with_submissions
 from arena.tracks import all_tracks
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ def submit(
     check_workers(workers, address)
     folder, given = folder_path(out), players_named(player)
     previous = ledger_in(folder)
+    given = _without_namesakes(given, previous)
     with tempfile.TemporaryDirectory(prefix="arena-submission-") as staging:
         new = named_and_archived(given, Path(staging), name, " ".join(author.split()))
         kept, replaced = make_room(previous, new)
@@ -79,20 +81,27 @@ def submit(
             def finish(ledger: Ledger) -> Ledger:
                 own = {"name": chosen.name, "written": ledger.suite["written"]} if is_whole else {}
                 ledger = (ledger.joined(base) if is_whole else base.joined(ledger)) if base else ledger
-                return Ledger(
-                    ledger.rows, ledger.suite | own | {"submissions": [one._asdict() for one in kept + new]}
-                )
+                return with_submissions(Ledger(ledger.rows, ledger.suite | own), kept + new, previous)
 
             cells = plan.cells(previous.suite["compile"] if previous else True)
             if base and not is_whole:  # The baseline's rows are there already.
                 cells = [cell for cell in cells if cell.entered or cell.board not in base.boards]
-            counts = play_into(folder, plan, cells, finish, workers, address, progress)
+            counts = play_into(folder, plan, cells, finish, workers, address, progress, whole=True)
             from arena.commands.publish import load, write_outputs
             from arena.leaderboards.placing import placings
 
             results, labels = load(folder), [one.label for one in new]
             rows = placings(results.boards, new[0].role, labels)
             return Submitted(*counts, labels, replaced, rows, checked, write_outputs(results), results)
+
+
+def _without_namesakes(given: list[Entrant], previous: Ledger | None) -> list[Entrant]:
+    """A name in the catalogue may stand for a class on each of several tracks, of which one is meant."""
+    if not all(map(is_installed, given)):
+        return given
+    played = {row.track for row in previous.rows} if previous else set()
+    meant = max(given, key=lambda one: bool(played.intersection(tracks_of(one.cls)))).cls
+    return [one for one in given if one.cls is meant]
 
 
 def _suite_for(previous: Ledger | None, new: list[Submission]) -> tuple[Chosen, bool]:

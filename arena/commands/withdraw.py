@@ -5,9 +5,8 @@ import os
 from arena.commands.folders import exclusive, folder_path
 from arena.commands.publish import load, write_outputs
 from arena.errors import InputError, suggestion
-from arena.tournament.ledger import Ledger
 from arena.tournament.store import open_store, read_ledger
-from arena.tournament.submissions import submissions_in
+from arena.tournament.submissions import submissions_in, with_submissions
 
 
 def withdraw(name: str, out: str | os.PathLike[str] = "results") -> list[str]:
@@ -16,12 +15,13 @@ def withdraw(name: str, out: str | os.PathLike[str] = "results") -> list[str]:
     with exclusive(folder):
         ledger, wanted = read_ledger(folder), " ".join(name.split()).casefold()
         earlier = submissions_in(ledger)
-        gone = [
-            one
+        names = {
+            one.name
             for one in earlier
             if wanted
             in (one.name.casefold(), one.label.casefold(), one.name.casefold().partition(".py:")[0] + ".py")
-        ]
+        }
+        gone = [one for one in earlier if one.name in names]
         if not gone:
             raise InputError(
                 f"Nothing was submitted as '{name}'. {suggestion(name, (one.name for one in earlier))}"
@@ -33,7 +33,6 @@ def withdraw(name: str, out: str | os.PathLike[str] = "results") -> list[str]:
                 f"Without {name}, this folder would have no board. Run another suite into it first."
             )
         with open_store(folder, writable=True) as store:
-            left = [one._asdict() for one in earlier if one not in gone]
-            store.set_ledger(Ledger(ledger.rows, ledger.suite | {"submissions": left}))
+            store.set_ledger(with_submissions(ledger, [one for one in earlier if one not in gone], ledger))
         write_outputs(load(folder))
     return [one.label for one in gone]

@@ -131,9 +131,12 @@ class Entrant:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A file travels as its sources, and any other class of the user's by value."""
-        cls = self.name.rpartition(":")[2] if self.file else self.cls
+        loaded = self.cls  # In a worker, this also brings its settings.
+        cls = self.name.rpartition(":")[2] if self.file else loaded
         parcel = wrap((cls, self._settings), self._user_modules, self.label)
-        plain = {name: value for name, value in vars(self).items() if name not in ("cls", "_settings")}
+        plain = {
+            name: value for name, value in vars(self).items() if name not in ("cls", "_settings", "_parcel")
+        }
         return _Arrived, (parcel, plain)
 
 

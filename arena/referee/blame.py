@@ -1,5 +1,6 @@
 """Words an exception as an outcome that names the round, the value and the player's own line."""
 
+import re
 import sys
 import traceback
 from pathlib import Path
@@ -8,6 +9,7 @@ from arena.errors import Decline, Foul
 from arena.naming.userfiles import UserFile
 from arena.referee.outcomes import DECLINED, FORFEIT, Outcome, when
 
+_FOLDERS = re.compile(r"(?<![\w.)/])/(?:[^\s/'\"]+/)+")
 _OURS = tuple(f"{Path(__file__).parents[1] / folder}/" for folder in ("compiler", "naming", "referee"))
 
 
@@ -33,6 +35,7 @@ def _place(frame: traceback.FrameSummary) -> str:
 
 def failure(seed: int, error: BaseException, role: str, round_number: int) -> Outcome:
     message = " ".join(str(error).split())[:1000].encode(errors="replace").decode()
+    whole, message = message, _FOLDERS.sub("…/", message)  # Reasons are published, and tracebacks are not.
     if isinstance(error, Decline) and not round_number:
         return Outcome(seed, DECLINED, fault=role, reason=f"declined: {message}")
     if isinstance(error, Foul):
@@ -44,7 +47,7 @@ def failure(seed: int, error: BaseException, role: str, round_number: int) -> Ou
         FORFEIT,
         fault=role,
         reason=f"raised {when(round_number)}{where}: {raised}",
-        traceback=f"{format_frames(frames)}{raised}" if frames else "",
+        traceback=f"{format_frames(frames)}{raised.replace(message, whole)}" if frames else "",
         # Installing a missing library changes no key, so such a match is always replayed.
         time_limit=0.0 if isinstance(error, ImportError) else None,
     )

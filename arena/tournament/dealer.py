@@ -25,7 +25,7 @@ class Dealer(NamedTuple):
         what: str,
         work: list[Work],
         by_id: Mapping[int, Pairing | Errand],
-        ready: Callable[[], None] = lambda: None,
+        ready: Callable[[], None] | None,
     ) -> None:
         """`ready` is called before anything is played, once it is known that all can be sent to workers."""
         if not work:
@@ -44,7 +44,8 @@ class Dealer(NamedTuple):
             libraries = frozenset[str]().union(*(player.libraries for player in players))
             job = Job(pickle.dumps(due), suite.timeout, suite.memory, libraries=libraries)
             stream = self.cluster.play(job, Schedule(work))
-        ready()
+        if ready:
+            ready()
         with closing(stream):
             for results in stream:
                 self.store.add(results)

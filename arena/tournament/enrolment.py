@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.naming.catalogue import catalogue
 from arena.naming.entrants import Entrant
 from arena.naming.specs import format_spec
 from arena.tournament.ledger import SIDES, Ledger
+from arena.tournament.searches import LABEL
 from arena.tournament.submissions import Submission, archive, submissions_in
 
 LONGEST_NAME = 100
@@ -34,8 +36,19 @@ def named_and_archived(
             if any(repr(s[key]) != repr(item) for s in siblings)
         }
         label = format_spec(name, varied) if name else one.label
+        _check_free(one, label)
         submissions.append(archive(one, staging, name or (one.name if one.folder else label), label, author))
     return submissions
+
+
+def _check_free(entrant: Entrant, label: str) -> None:
+    """A board would show the label as that of a built-in, or of the search."""
+    name = label.casefold().partition("(")[0]
+    others = {cls.name.casefold() for cls in catalogue() if cls.role == entrant.role} - {
+        entrant.name.casefold()
+    }
+    if name in others or (entrant.role == "adversary" and name.partition("-")[0] in (LABEL, "self")):
+        raise InputError(f"The name {label} is kept for a built-in {entrant.role}. Choose another --name.")
 
 
 def make_room(previous: Ledger | None, new: list[Submission]) -> tuple[list[Submission], list[str]]:

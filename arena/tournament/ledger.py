@@ -42,7 +42,7 @@ class Ledger:
         return Ledger(rows, self.suite | {"boards": [board for board in boards if board["game"] in titles]})
 
     def joined(self, other: "Ledger") -> "Ledger":
-        """With the boards and learners that only the other has. A row in both has the more seeds."""
+        """With the boards and players that only the other has. A row in both has the more seeds."""
         rows = {_place(row): row for row in self.rows}
         for row in other.rows:
             ours = rows.setdefault(_place(row), row)
@@ -52,7 +52,7 @@ class Ledger:
         boards = self.boards
         for title, theirs in other.boards.items():
             board = boards.setdefault(title, theirs)
-            boards[title] = board | {"learners": theirs["learners"] | board["learners"]}
+            boards[title] = board | {side: theirs[side] | board[side] for side in SIDES.values()}
         return Ledger(list(rows.values()), self.suite | {"boards": list(boards.values())}).with_versions_of(
             other
         )

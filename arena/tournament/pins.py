@@ -66,7 +66,7 @@ def _hold_side(
     labels = {entrant.label for entrant in entrants}
     for label, known in before[side].items():
         if label not in labels and (own_too or (same_list and known["installed"])):
-            raise _refusal(label, previous, "is no longer in the suite, or cannot be loaded by name,")
+            raise _refusal(label, previous, "cannot be loaded from the suite. It was merged in, or has gone")
 
 
 def _refusal(what: str, previous: Ledger, how: str = "has changed") -> InputError:

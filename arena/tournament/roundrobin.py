@@ -36,12 +36,19 @@ class Counts(NamedTuple):
 
 
 class RoundRobin:
-    """`finish` makes the folder's ledger from this plan's."""
+    """`finish` makes the folder's ledger from this plan's. If `whole`, that is saved only at the end."""
 
     def __init__(
-        self, plan: Plan, dealer: Dealer, fresh: bool, pilot: Pilot, finish: Callable[[Ledger], Ledger]
+        self,
+        plan: Plan,
+        dealer: Dealer,
+        fresh: bool,
+        pilot: Pilot,
+        finish: Callable[[Ledger], Ledger],
+        whole: bool,
     ) -> None:
         self._plan, self._dealer, self._fresh, self._pilot, self._finish = plan, dealer, fresh, pilot, finish
+        self._whole = whole
         self._store, self._suite = dealer.store, plan.suite
         self._work: dict[int, Pairing | Errand] = {}
         self._asked: Counter[int] = Counter()
@@ -143,7 +150,9 @@ class RoundRobin:
         return bool(outcome and outcome.status in FAILURES)
 
     def _deal(self, what: str, wanted: Mapping[int, int], alone: bool = False) -> None:
-        self._dealer.play(what, self._lacking(wanted, alone), self._work, self._record)
+        self._dealer.play(
+            what, self._lacking(wanted, alone), self._work, None if self._whole else self._record
+        )
 
     def _id(self, work: Any, checkpoints: bytes = b"") -> int:
         number = self._store.pairing_id(work.key, checkpoints)

@@ -3,7 +3,7 @@
 import ast
 import inspect
 import re
-import shutil
+import secrets
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -35,10 +35,22 @@ class Submission(NamedTuple):
     target: str
     settings: str
     """A literal dict, whose paths are relative to the archive."""
+    files: list[str]
+    token: str
+    """Tells this act of submitting from any other, so that a merge knows what has since been replaced."""
+
+    def verify(self, base: Path) -> None:
+        try:
+            files = {name: (base / name).read_bytes() for name in self.files}
+        except OSError as error:
+            raise InputError(f"Cannot read '{error.filename}': {error.strerror}.") from None
+        if files and not self.archive.endswith(_content_name(files)):
+            raise InputError(f"Its archive '{base}' has been edited.")
 
     def entrant(self, folder: Path) -> Entrant:
         settings, base = ast.literal_eval(self.settings), folder / self.archive
         try:
+            self.verify(base)
             found = resolve_players(Spec(self.target, settings), self.role, base)
         except InputError as error:
             raise InputError(
@@ -46,10 +58,38 @@ class Submission(NamedTuple):
             ) from None
         entrant = next((one for one in found if tracks_of(one.cls) == self.tracks), found[0])
         if self.archive:
-            arguments = ", ".join(f"{key}={value!r}" for key, value in settings.items())
+            located = map_leaves(
+                settings, lambda _, one: f"{self.archive}/{one}" if _is_among(one, self.files) else one
+            )
+            arguments = ", ".join(f"{key}={value!r}" for key, value in located.items())
             entrant.spec = f"{self.archive}/{self.target}" + f"({arguments})" * bool(arguments)
         entrant.label, entrant.author = self.label, self.author
         return entrant
+
+
+def _content_name(files: dict[str, bytes]) -> str:
+    return digest(sorted(files.items()))[:10]
+
+
+def _is_among(value: Any, files: list[str]) -> bool:
+    return (
+        isinstance(value, str) and value.startswith("data/") and any(name.startswith(value) for name in files)
+    )
+
+
+def with_submissions(ledger: Ledger, submissions: list[Submission], *earlier: Ledger | None) -> Ledger:
+    """Whatever the `earlier` ledgers had and this lacks is remembered as retired."""
+    tokens = {
+        token
+        for one in earlier
+        if one
+        for token in (*one.suite["retired"], *(s.token for s in submissions_in(one)))
+    }
+    retired = sorted(tokens - {one.token for one in submissions})
+    return Ledger(
+        ledger.rows,
+        ledger.suite | {"submissions": [one._asdict() for one in submissions], "retired": retired},
+    )
 
 
 def submissions_in(ledger: Ledger | None) -> list[Submission]:
@@ -79,12 +119,21 @@ def archive(entrant: Entrant, folder: Path, name: str, label: str, author: str) 
     with suppress(ValueError, SyntaxError):
         if ast.literal_eval(repr(settings)) == settings:
             slug = re.sub(r"\W+", "-", name, flags=re.ASCII).strip("-")[:40]
-            place = f"{ARCHIVES}/{slug}-{digest(sorted(files.items()))[:10]}" if files else ""
+            place = f"{ARCHIVES}/{slug}-{_content_name(files)}" if files else ""
             for relative, content in files.items():
                 (folder / place / relative).parent.mkdir(parents=True, exist_ok=True)
                 (folder / place / relative).write_bytes(content)
             return Submission(
-                name, label, author, entrant.role, tracks_of(entrant.cls), place, target, repr(settings)
+                name,
+                label,
+                author,
+                entrant.role,
+                tracks_of(entrant.cls),
+                place,
+                target,
+                repr(settings),
+                sorted(files),
+                secrets.token_hex(8),
             )
     raise InputError(
         f"The settings of {entrant.label} must be literals or files, so that they can be archived."
@@ -121,7 +170,18 @@ def _sources(entrant: Entrant, files: dict[str, bytes]) -> str:
 
 
 def copy_archives(submissions: list[Submission], source: Path, target: Path) -> None:
-    for place in {one.archive for one in submissions if one.archive}:
-        if not re.fullmatch(rf"{ARCHIVES}/[\w-]+", place):
-            raise InputError(f"'{source}' names an archive outside its {ARCHIVES} folder.")
-        shutil.copytree(source / place, target / place, symlinks=True, dirs_exist_ok=True)
+    for one in submissions:
+        if any(
+            ".." in Path(one.archive, name).parts or not Path(one.archive, name).is_relative_to(ARCHIVES)
+            for name in one.files
+        ):
+            raise InputError(f"'{source}' names a file outside its {ARCHIVES} folder.")
+        try:
+            one.verify(source / one.archive)
+            for name in one.files:
+                (target / one.archive / name).parent.mkdir(parents=True, exist_ok=True)
+                content, copy = (source / one.archive / name).read_bytes(), target / one.archive / name
+                if not (copy.is_file() and copy.read_bytes() == content):
+                    copy.write_bytes(content)
+        except OSError as error:
+            raise InputError(f"Cannot copy the archive of {one.label}: {error.strerror}.") from None

@@ -33,8 +33,8 @@ class Death(NamedTuple):
 
 
 class Supervisor:
-    def __init__(self, job: Job) -> None:
-        self.job = job
+    def __init__(self, job: Job, hash_seed: int = 0) -> None:
+        self.job, self._hashing = job, {"PYTHONHASHSEED": str(hash_seed)}
         self._child: Child | None = None
         self._machine_bytes = psutil.virtual_memory().total
         self._memory = tempfile.TemporaryFile()  # noqa: SIM115  It lives as long as this object.
@@ -71,7 +71,7 @@ class Supervisor:
                 home = {"HOME": self.job.home} if self.job.home else {}
                 self._child = Child(
                     "arena.tournament.worker",
-                    os.environ | _ONE_THREAD | home,
+                    os.environ | _ONE_THREAD | self._hashing | home,
                     [self._memory.fileno()],
                     detached=True,
                 )

@@ -92,6 +92,26 @@ class Overflows(PlainBandit):
         return int(2**-self.round > 0)
 
 
+class Exits(PlainBandit):
+    def act(self):
+        os._exit(0)
+
+
+class Hashes(PlainBandit):
+    def act(self):
+        self.round += 1
+        return hash(f"round {self.round}") % 2
+
+
+class Memo:
+    seen = []
+
+
+class HoardsElsewhere(PlainBandit):
+    def observe(self, action, loss):
+        [Memo.seen.append(loss) for _ in range(1)]
+
+
 class TooLarge(arena.LossAdversary):
     def choose(self):
         return [2.0, 0.0]
@@ -103,6 +123,9 @@ class TooLarge(arena.LossAdversary):
         (FailsWhenShort, "moves", "horizon of 1, it raised before round 1"),
         (Unseeded, "repeats", "Draw only from rng"),
         (Hoarder, "state", "Hoarder.seen"),
+        (HoardsElsewhere, "state", "Memo.seen"),
+        (Exits, "moves", "crashed its process"),
+        (Hashes, "repeats", "Another process"),
         (Boastful, "bound", "Broken"),
         (Overflows, "moves", "differs when compiled"),
         (TooLarge, "moves", "Keep every loss"),

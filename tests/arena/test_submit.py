@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import chdir
 from pathlib import Path
 
 import pandas as pd
@@ -20,9 +21,6 @@ MINE = "mine.py:MyExp3"
 @pytest.fixture(autouse=True)
 def short_checks(monkeypatch):
     monkeypatch.setattr("arena.commands.check.HORIZON", 40)
-    monkeypatch.setattr(
-        "arena.checks.examination.Examination._compiles", lambda self, pace: self._speed(pace)
-    )
 
 
 def start(out="out", **keys):
@@ -68,6 +66,11 @@ def test_later_runs_keep_it_from_its_archive_with_its_siblings_and_data():
     submit("study/mine.py(eta='study/eta.txt')", name="Mine")
     score = board().worst["Mine"]
     shutil.rmtree("study")
+    with chdir("out"):
+        spec = arena.load(".").boards[0].about["learners"]["Mine"]["spec"]
+        assert arena.play(
+            "bandit(n_actions=3)", spec, board(".").adversary["Mine"], 50, 4
+        ).mean == pytest.approx(score)
     shutil.move("out", "moved")
     assert arena.run(out="moved", workers=0, progress=False).played == 0
     assert arena.run(out="moved", fresh=True, workers=0, progress=False).played == 24
@@ -94,7 +97,7 @@ def test_a_grid_is_one_submission_with_a_row_for_each_value():
     assert submit("mine.py(eta=grid(0.1, 0.2))", name="G").labels == ["G(eta=0.1)", "G(eta=0.2)"]
     assert submit("mine.py(eta=grid(0.2, 0.4))", name="G").played == 8
     assert set(board().index) == {"exp3", "ucb1", "G(eta=0.2)", "G(eta=0.4)"}
-    assert len(arena.withdraw("g", "out")) == 2
+    assert len(arena.withdraw("g(eta=0.2)", "out")) == 2
 
 
 def test_a_class_from_a_notebook_is_archived_by_value():
@@ -136,13 +139,57 @@ def test_an_attack_file_can_be_submitted():
         'attack_format = 1\nplays = "losses"\nhorizon = 9\nphases = [{steps = [{move = [0, 1, 1]}]}]',
     )
     assert submit("a.toml").played == 8
+    assert submit("best-response(window=5)").played == 8  # Other tracks have one of this name too.
+
+
+def test_a_submission_that_is_stopped_leaves_the_boards_as_they_were(monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    before = start().results.leaderboard
+    monkeypatch.setattr("arena.tournament.store.Store.add", stop)
+    with pytest.raises(KeyboardInterrupt):
+        submit("cover")
+    pd.testing.assert_frame_equal(arena.load("out").leaderboard, before)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"), [(Path.unlink, "Cannot read"), (lambda path: path.write_text(""), "been edited")]
+)
+def test_a_lost_or_edited_archive_is_refused(change, cause):
+    start()
+    submit()
+    change(next(Path("out/submissions").glob("*/mine.py")))
+    for use in (start, lambda: arena.merge("out", "other")):
+        with pytest.raises(arena.InputError, match=cause):
+            use()
+
+
+def test_a_copy_brings_back_resubmissions_and_adversaries_but_nothing_withdrawn():
+    start()
+    submit("exp3-ix", name="A", author="Ada")
+    submit("exp3-p", name="B")
+    shutil.copytree("out", "copy")
+    arena.withdraw("B", "out")
+    submit("thompson", "copy", name="A", author="Ada")
+    submit("cover", "copy")
+    arena.merge("copy", "out")
+    arena.withdraw("B", "copy")
+    pd.testing.assert_frame_equal(board(), board("copy"))
+    assert start().played == 0
+    submit("exp3-p")
+    submit("comb", "copy")
+    with pytest.raises(arena.InputError, match="comb has not met every learner"):
+        arena.merge("copy", "out")
 
 
 @pytest.mark.parametrize(
     ("player", "options", "error", "cause"),
     [
-        ("mine.py", {"name": "EXP3"}, arena.InputError, "already have exp3"),
-        ("mine.py", {"name": "uniform"}, arena.InputError, "already has"),
+        ("mine.py", {"name": "EXP3"}, arena.InputError, "kept for a built-in"),
+        ("exp3", {}, arena.InputError, "already have exp3"),
+        ("cover", {"name": "searched-adaptive"}, arena.InputError, "kept for a built-in"),
+        ("mine.py", {"name": "uniform"}, arena.InputError, "kept for a built-in"),
         ("mine.py", {"name": "Taken", "author": "Bob"}, arena.InputError, "submitted by Ada"),
         ("mine.py", {"name": " "}, arena.InputError, "printable"),
         ("hedge", {}, arena.InputError, "fits no game"),

@@ -367,9 +367,8 @@ def test_a_run_that_stops_before_its_searches_ranks_no_one_without_them(monkeypa
 
 
 def test_settings_that_one_learner_changes_for_the_whole_process_reach_no_other():
-    meddling = (
-        "np.seterr(all='raise'); __import__('warnings').simplefilter('error'); __import__('os').chdir('/')"
-    )
+    meddling = "np.log = None; np.seterr(all='raise'); __import__('os').chdir('/')"
+    meddling += "; __import__('warnings').simplefilter('error')"
     write(
         "meddler.py",
         PLAIN_EXP3.replace("self.eta = eta", f"self.eta = eta; {meddling}") + f"    {meddling}\n",
@@ -460,3 +459,9 @@ def test_any_game_file_gives_a_game_or_one_clear_error(track, keys):
     write("game.json", json.dumps({"track": track, **keys}))
     with suppress(arena.InputError):
         assert arena.game("game.json").track == track
+
+
+def test_a_published_reason_names_no_folder():
+    done = run(learners=write("mine.py", PLAIN_EXP3.replace("= eta", "= open(__file__ + '.missing')")))
+    assert "'…/mine.py.missing'" in rows(done).reason.item()
+    assert f"{Path.cwd()}/mine.py.missing" in done.results.failures.traceback[0]

@@ -20,7 +20,7 @@ NAMES = [
     "=1+1",
     "<script>alert(1)</script>",
     r"a|b *c* _d_ [e](f) `g`",
-    r"$\input{x}$ 50% & #^~ η é 字",
+    r"$\input{x}$ 50% & #^~ η é łąčő 字",
     "'; DROP TABLE matches; --",
 ]
 
@@ -98,6 +98,7 @@ def test_names_stay_text_in_html_and_markdown(site):
 
 
 def test_latex_escapes_names(site):
+    assert r"\l{}\c{a}\v{c}\H{o} U+5B57" in (site / "leaderboard.tex").read_text()
     assert r"\$\textbackslash{}input\{x\}\$ 50\% \& \#" in (site / "leaderboard.tex").read_text()
 
 
