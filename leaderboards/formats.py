@@ -52,7 +52,7 @@ def _latex_character(character: str) -> str:
         return _LATEX[character]
     if " " <= character <= "~" or ("À" <= character <= "ÿ" and character not in "ÐÞðþ"):
         return character
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
     if greek := _GREEK.fullmatch(unicodedata.name(character, "")):

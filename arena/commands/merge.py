@@ -38,7 +38,7 @@ def merge(other: str | os.PathLike[str], out: str | os.PathLike[str] = "results"
         raise InputError("Name two different folders.")
     with exclusive(folder):
         ours = before = ledger_in(folder)
-        known, new = [], submissions_in(theirs)
+        known, new = list[Submission](), submissions_in(theirs)
         if ours:
             (ours, known), (theirs, new) = _current(ours, theirs), _current(theirs, ours)
             new = _not_yet_known(new, known)

@@ -54,10 +54,9 @@ def choose_suite(suite: str | os.PathLike[str] | Mapping[str, Any], keys: Mappin
     else:
         path = find_suite(suite)
         name = path.stem * (path in named_suites().values())
-        checked, folder = (
-            make_suite(read_document(path), path.name, keys),
-            Path.cwd() if name else path.parent,
-        )
+        if not (written := read_document(path)):
+            raise InputError(f'{path.name} has no keys. For every built-in game, write games = ["all"].')
+        checked, folder = make_suite(written, path.name, keys), Path.cwd() if name else path.parent
     strict = tuple(side for side in SIDES.values() if side in keys or not (name or checked.tracks))
     return Chosen(checked, folder, name * (set(keys) <= {"tracks", "timeout", "memory"}), strict)
 

@@ -147,7 +147,6 @@ def is_scripted(entrant: Entrant) -> bool:
 def _sources(entrant: Entrant, files: dict[str, bytes]) -> str:
     """Add its code to `files`, and return the target that names it among them."""
     cls, file = entrant.cls, entrant.file
-    is_named = cls in catalogue()
     if file:
         places = {}
         for module, source in file.sources.items():
@@ -156,10 +155,11 @@ def _sources(entrant: Entrant, files: dict[str, bytes]) -> str:
             files[places[module]] = source.text
         place, _, name = entrant.name.rpartition(":")
         return f"{places[file.module] if place.lower().endswith('.py') else place}:{name}"
-    if is_named:
+    if cls in catalogue():
         return str(cls.name)
-    if is_library(cls.__module__) and vars(sys.modules[cls.__module__]).get(cls.__name__) is cls:
-        return f"{cls.__module__}:{cls.__name__}"
+    module, name = cls.__module__, cls.__name__
+    if is_library(module) and vars(sys.modules[module]).get(name) is cls:
+        return f"{module}:{name}"
     text = "The source was not at hand."
     with suppress(OSError, TypeError):
         text = inspect.getsource(cls)

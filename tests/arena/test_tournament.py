@@ -283,6 +283,7 @@ def test_stored_size_does_not_grow_with_the_horizon():
     ("text", "words"),
     [
         ("horizon = [10]", "Did you mean 'horizons'"),
+        ("", "has no keys"),
         ("seeds = 0", "seeds cannot be 0"),
         ("horizons = [1e12]", "horizons cannot be"),
         ("learners = []", "learners cannot be"),
