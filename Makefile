@@ -2,7 +2,7 @@ PYTHON ?= $(shell command -v python3.11 || command -v python3)
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 
-.PHONY: run test lint install benchmark
+.PHONY: run test lint install benchmark standings
 
 run: install
 	$(BIN)/arena run
@@ -28,6 +28,14 @@ benchmark: $(VENV)/test.installed
 	$(BIN)/python benchmarks/chaos.py
 	$(BIN)/python benchmarks/scale.py
 	$(BIN)/python benchmarks/interval_coverage.py
+
+standings: install
+	$(BIN)/arena run standard --out results/standard
+	$(BIN)/arena run papers --out results/papers
+	cp results/standard/site/leaderboard.md leaderboards/standings/standard-1.md
+	cp results/standard/site/leaderboard.csv leaderboards/standings/standard-1.csv
+	cp results/standard/site/games/experts-n-actions-10-*-heatmap.png leaderboards/standings/experts.png
+	cp results/papers/site/leaderboard.md leaderboards/standings/papers.md
 
 install: $(VENV)/run.installed
 

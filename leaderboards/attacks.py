@@ -61,7 +61,7 @@ def draw_match(
             grid[2, 0].plot(
                 rounds[-1], bound, "<", color="#d55e00", clip_on=False, label="Declared bound at the horizon"
             )
-            grid[2, 0].legend(frameon=False)
+            grid[2, 0].legend(loc="upper center")
         grid[2, 0].set_ylabel(score.capitalize())
         grid[2, -1].axis("off")
         heading = [short(title, 100), *textwrap.wrap(caption, 120, max_lines=4, placeholder=" …")]
