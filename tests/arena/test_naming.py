@@ -145,7 +145,8 @@ def test_an_installed_package_adds_players_and_a_broken_one_costs_only_its_own(t
 def test_list_shows_the_whole_catalogue():
     games = {name for track in all_tracks().values() for name in track.games}
     players = {cls.name for cls in catalogue()}
-    assert {entry["name"] for entry in arena.list()} == {*games, *players, "quick", "lp-families"}
+    suites = {"quick", "lp-families", "papers", "standard", "standard-1"}
+    assert {entry["name"] for entry in arena.list()} == {*games, *players, *suites}
     assert {*all_tracks(), *REFERENCE} <= games
     assert {entry["role"] for entry in arena.list("adversaries")} == {"adversary"}
     assert arena.list("hedge")[0]["settings"] == {"eta": "None", "optimistic": "False"}

@@ -46,8 +46,8 @@ def every_round(game, learner, nature, horizon, seeds, folder):
         for name, role in ((learner, "learner"), (nature, "adversary"))
     ]
     pairs = game.game.n_actions * game.game.n_outcomes
-    tallies = (referee.trace(Pairing(game, *players, horizon, 0), seed, rounds) for seed in range(seeds))
-    return np.array([game.game.distances(tally[:, :pairs]) for tally in tallies])
+    traces = (referee.trace(Pairing(game, *players, horizon, 0), seed, rounds) for seed in range(seeds))
+    return np.array([game.game.distances(trace.tallies[:, :pairs]) for trace in traces])
 
 
 @pytest.mark.parametrize("name", VECTOR)
