@@ -3,6 +3,7 @@
 import inspect
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -16,11 +17,13 @@ from arena.naming.catalogue import catalogue
 from arena.players import is_built_in
 from arena.referee.outcomes import DECLINED, Outcome
 from arena.referee.protocol import REFEREE_VERSION
+from arena.search.borrowing import lender
 from arena.search.subject import SET_UP_ROUNDS, Subject
 from arena.tournament.plan import Cell, Plan
 
 if TYPE_CHECKING:
     from arena.referee.referee import Referee
+    from arena.search.findings import Findings
 
 LABEL = "searched"
 
@@ -33,16 +36,14 @@ class Search:
     @cached_property
     def key(self) -> str:
         game, learner, *rest = vars(self.subject).values()
-        return digest(REFEREE_VERSION, search_code(), game.key, learner.key, rest, self.rounds)
+        lent = (other := lender(self.subject)) and other.learner.key
+        return digest(REFEREE_VERSION, search_code(), game.key, learner.key, lent, rest, self.rounds)
 
     def outcomes(self, referee: "Referee", seeds: Iterable[int]) -> Iterator[Outcome]:
         """Its `details` are the attacks' documents by label, as JSON."""
-        from arena.search.budget import Budget, Meter
-        from arena.search.findings import search
-
         for seed in seeds:
             try:
-                found = search(self.subject, referee, Budget.of(Meter(referee.clock, False), self.rounds))
+                found = self._search(self.subject, referee)
             except InputError as refusal:
                 yield Outcome(seed, DECLINED, fault="learner", reason=str(refusal))
                 continue
@@ -51,8 +52,17 @@ class Search:
                 yield found.failure.outcome._replace(seed=seed)
                 continue
             attacks |= {"failure": found.failure.attack} if found.failure else {}
+            if not found.habits.coin_free and (other := lender(self.subject)):
+                with suppress(InputError, KeyError):  # The lender declines the game, or has no such attack.
+                    attacks["borrowed"] = self._search(other, referee).attacks["oblivious"]
             documents = {f"{LABEL}-{kind}": to_document(one, describe(one)) for kind, one in attacks.items()}
             yield Outcome(seed, details=json.dumps(documents).encode())
+
+    def _search(self, subject: Subject, referee: "Referee") -> "Findings":
+        from arena.search.budget import Budget, Meter
+        from arena.search.findings import search
+
+        return search(subject, referee, Budget.of(Meter(referee.clock, False), self.rounds))
 
 
 @cache

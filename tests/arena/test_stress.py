@@ -251,3 +251,13 @@ def test_simplifying_ends_even_if_every_change_is_free_and_harmless(seed):
         attack = mutate(draw, attack, attack)
     steps, endless = sum(1 for _ in attack.steps()), Budget.of(Meter(Clock(), False), 1)
     assert sum(1 for _ in simplify(Indifferent(), attack, endless, None, [], True).steps()) == steps
+
+
+def test_drawing_in_private_does_not_hide_an_oblivious_attack_from_a_board():
+    options = {"games": TWO, "adversaries": "cover", "horizons": 400, "seeds": 200, "search": 400}
+    matches = run(learners=["hedge", OwnCoins], **options).results.matches
+    exact = matches.query("learner == 'hedge' and adversary == 'searched-oblivious'").value.mean()
+    borrowed = matches.query("adversary == 'searched-borrowed'")
+    assert set(borrowed.learner) == set(matches.learner) - {"hedge"}
+    assert exact > 0.9 * math.sqrt(400 * math.log(2) / 2)
+    assert borrowed.value.mean() == pytest.approx(exact, abs=3 * borrowed.value.sem())
