@@ -254,7 +254,7 @@ def test_simplifying_ends_even_if_every_change_is_free_and_harmless(seed):
 
 
 def test_drawing_in_private_does_not_hide_an_oblivious_attack_from_a_board():
-    options = {"games": TWO, "adversaries": "cover", "horizons": 400, "seeds": 200, "search": 400}
+    options = {"games": TWO, "adversaries": "cover", "horizons": 400, "seeds": 200, "search": 1200}
     matches = run(learners=["hedge", OwnCoins], **options).results.matches
     exact = matches.query("learner == 'hedge' and adversary == 'searched-oblivious'").value.mean()
     borrowed = matches.query("adversary == 'searched-borrowed'")
