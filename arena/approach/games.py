@@ -121,13 +121,18 @@ class TargetGame(Game, Rebuilt):
 
         What rounding alone could explain is 0.
         """
-        weights = np.reshape(frequencies, (-1, self.n_actions * self.n_outcomes))
-        weights = weights / weights.sum(axis=1, keepdims=True)
-        means = (weights @ self.corners).reshape(-1, self.dimension)
-        away = np.abs(means - self.target.project_each(means))
-        squares = (away * away).sum(axis=1)
-        rounding = 16 * EPSILON * (away * (weights @ np.abs(self.corners)).reshape(away.shape)).sum(axis=1)
-        return np.sqrt(np.where(squares > rounding, squares, 0.0).reshape(-1, len(weights)).max(axis=0))
+        return self.distances_by_match(np.reshape(frequencies, (1, -1, self.n_actions * self.n_outcomes)))[0]
+
+    def distances_by_match(self, frequencies: Vector) -> Vector:
+        """The same for a stack of lists of flat tables. Each list gets the bits that it would get alone."""
+        if len(frequencies) > 1 and frequencies[..., 0].size * self.corners[:, 0].size > 10**6:
+            return np.concatenate([self.distances_by_match(half) for half in np.array_split(frequencies, 2)])
+        weights = (frequencies / frequencies.sum(axis=-1, keepdims=True))[:, None]
+        means = weights @ self.corners
+        away = np.abs(means - self.target.project_each(means.reshape(-1, self.dimension)).reshape(means.shape))
+        squares = (away * away).sum(axis=-1)
+        rounding = 16 * EPSILON * (away * (weights @ np.abs(self.corners))).sum(axis=-1)
+        return np.sqrt(np.where(squares > rounding, squares, 0.0).max(axis=1))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -65,7 +65,8 @@ def play(
     pairing, plan = single_pairing(game, learner, adversary, horizon, seeds, seed, compile)
     suite = plan.suite
     path, outcomes, referee = picture_path(plot, pairing.game, of_match=True), [], Referee(Clock())
-    stream = referee.play(pairing, range(suite.seeds))
+    # Together, seeds of self-play would share one match, and `seconds` would count it for each.
+    stream = referee.play(pairing, range(suite.seeds), reads_ahead=not pairing.game.track.seats)
     with closing(stream), one_thread(), progress_bar(progress, transient=True) as report:
         for outcome in stream:
             if outcome.status != OK:

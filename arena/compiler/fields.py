@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.decisions.sets import DecisionSet
 from arena.geometry.targets import Target
@@ -66,6 +67,15 @@ def field_of(value: Any) -> Field:
 def generator_address(rng: np.random.Generator) -> int:
     """The address of NumPy's `bitgen_t` for this generator, valid while the generator lives."""
     return int(_capsule_pointer(rng.bit_generator.capsule, b"BitGenerator"))
+
+
+def row_addresses(table: NDArray[Any]) -> NDArray[np.int64]:
+    return np.arange(len(table)) * table.strides[0] + table.ctypes.data
+
+
+def owner_of(array: Any) -> Any:
+    """The array whose memory a view shows."""
+    return owner_of(array.base) if isinstance(array.base, np.ndarray) else array
 
 
 class Layout:

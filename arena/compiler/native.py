@@ -15,7 +15,6 @@ from numba.core.compiler import CompileResult
 from numba.extending import intrinsic
 
 from arena.compiler.cache import cached
-from arena.compiler.selftype import WORD
 from arena.compiler.translate import Translator, is_translated
 from arena.fingerprint import Fingerprint
 from arena.kernels import KERNELS
@@ -83,13 +82,25 @@ def call_object(_context: Any, _hook: Any, _index: Any, _real: Any) -> Any:
     return types.int64(*ENTRY), codegen
 
 
+@intrinsic
+def checked(_context: Any, _result: Any) -> Any:
+    """The address that a call of Python's C interface returned. If it is null, the exception passes on."""
+
+    def codegen(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, args[0])):
+            context.call_conv.return_exc(builder)
+        return args[0]
+
+    return types.int64(types.int64), codegen
+
+
 def _python_entry(hook: int, index: int, real: float) -> int:
     return call_object(hook, index, real)
 
 
 @cache
 def python_entry() -> int:
-    """The entry point of plain methods. Its block is the `id` of a callable that takes the rest."""
+    """The entry point of any Python callable. Its block is the `id` of one that takes the rest."""
     return address_of(kernel(_python_entry, ENTRY))
 
 
@@ -115,19 +126,6 @@ def sleep(_context: Any, _microseconds: Any) -> Any:
         return builder.call(cgutils.get_or_insert_function(builder.module, kind, "usleep"), args)
 
     return types.int32(types.int32), codegen
-
-
-@intrinsic
-def uniform(_context: Any, _generator: Any) -> Any:
-    """The next draw from [0, 1) of the `bitgen_t` at an address."""
-
-    def codegen(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        words = builder.inttoptr(args[0], WORD.as_pointer())
-        next_double = ir.FunctionType(ir.DoubleType(), [WORD]).as_pointer()
-        function = builder.inttoptr(builder.load(builder.gep(words, [WORD(3)])), next_double)
-        return builder.call(function, [builder.load(words)])
-
-    return types.float64(types.int64), codegen
 
 
 @intrinsic

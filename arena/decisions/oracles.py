@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from arena.kernels import Kernel, call_python
+from arena.kernels import Kernel, Matrix, call_python
 from arena.players import Vector
 from arena.referee.sampling import mass_tolerance
 
@@ -95,6 +95,17 @@ def _shortest_path(graph: Vector, costs: Vector, point: Vector) -> None:
     while node:
         at = int(via[node])
         point[int(edges[at + 2])], node = 1.0, int(edges[at])
+
+
+@Kernel
+def least_costs(decisions: Vector, costs: Matrix) -> Vector:
+    """The least costs·x over the set, for each row."""
+    least = np.zeros(len(costs))
+    for row in range(len(costs)):
+        point = best_point(decisions, costs[row])
+        for i in range(len(point)):
+            least[row] += costs[row, i] * point[i]
+    return least
 
 
 @Kernel

@@ -68,6 +68,11 @@ class Entrant:
         files = [getattr(sys.modules.get(name), "__file__", None) or "" for name in self._user_modules]
         return [UserFile(Path(file)).texts() for file in files if file.endswith(".py")]
 
+    @property
+    def is_users(self) -> bool:
+        """Whether it has code that is not ours. Asking loads nothing."""
+        return bool(self.file or self._user_modules)
+
     def active(self) -> AbstractContextManager[None]:
         """Lets the player's code import its siblings."""
         return self.file.active() if self.file else nullcontext()

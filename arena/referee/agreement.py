@@ -16,18 +16,20 @@ from arena.compiler.entries import BUFFERS
 from arena.compiler.program import Instance, Program
 from arena.errors import Foul
 from arena.fingerprint import digest
+from arena.frozen import frozen
 from arena.naming.entrants import Entrant
 from arena.naming.games import NamedGame
 from arena.players import Vector, takes_forecast
 from arena.referee.clock import ROUND, Clock, elapsed
 from arena.referee.loop import BLIND, FORECAST
 from arena.referee.protocol import Call, Returns
-from arena.referee.seats import Hook, PlainSeat, plain_hook
+from arena.referee.seats import Hook, plain_hook, plain_port
 from arena.referee.table import Table, buffers
 
 # Every round is compared at first. Later ones are sampled, for overflows that need a large count.
 EVERY_ROUND, STRIDE = 1000, 47
 ROUNDS_AT_LEAST, SECONDS_AT_MOST = 20, 2.0
+_SEEDS = frozen([[1, 2, 3]], np.int64)
 
 
 class Mismatch(Foul):
@@ -43,23 +45,21 @@ def check_agreement(entrant: Entrant, program: Program, game: NamedGame, horizon
     passed = path_for(digest("agrees", entrant.key, game.key, horizon))
     if passed.exists():
         return
-    rng = np.random.default_rng(0)
+    rng = np.random.Generator(np.random.SFC64(0))
     player = entrant.build(game.game, horizon, rng.spawn(1)[0])
     given, move = buffers(game, entrant.role)
-    program.bind(player, given, move).close()
-    twin = _Twin(player, program, given, move, clock)
-    calls = game.track.calls(entrant.cls)
-    seats = {entrant.role: PlainSeat([twin.hook(*call) for call in enumerate(calls)], given, move)}
-
+    program.bind(player, given[0], move[0]).close()
+    twin = _Twin(player, program, given[0], move[0], clock)
+    hooks = [twin.hook(*call) for call in enumerate(game.track.calls(entrant.cls))]
+    ports = {entrant.role: plain_port(hooks, given, move)}
     other = "adversary" if entrant.role == "learner" else "learner"
     opponent = game.track.sparring[other](game.game, horizon, rng.spawn(1)[0])
-    theirs = buffers(game, other)
-    seats[other] = PlainSeat(
-        [plain_hook(opponent, call, *theirs) for call in game.track.calls(type(opponent))], *theirs
-    )
+    given, move = buffers(game, other)
+    theirs = [plain_hook(opponent, call, given[0], move[0]) for call in game.track.calls(type(opponent))]
+    ports[other] = plain_port(theirs, given, move)
     sight = FORECAST if other == "learner" and takes_forecast(entrant.cls) else BLIND
     try:
-        table = Table(game, np.array([horizon]), seats["learner"].port, seats["adversary"].port, rng, clock)
+        table = Table(game, np.array([horizon]), ports["learner"], ports["adversary"], _SEEDS, clock)
         table.play(sight, 0, horizon)
     except Mismatch:
         raise

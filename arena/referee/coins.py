@@ -1,5 +1,6 @@
-"""The global generators, which wrapped libraries draw from, and whether a learner draws coins."""
+"""Players' generators, the global ones that wrapped libraries draw from, and whether a learner draws coins."""
 
+import ctypes
 import pickle
 import random
 from collections.abc import Iterator
@@ -7,12 +8,17 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.ambient import borrowed_settings
+from arena.compiler.fields import generator_address
+from arena.compiler.sfc import seeder
+from arena.referee.pairing import HashedSeed
 
 # ruff: noqa: NPY002
 
 _GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
+_ANY_SEED: Any = HashedSeed()
 
 
 @contextmanager
@@ -55,6 +61,28 @@ class OwnGlobals:
             self._python = state
 
     __enter__ = __exit__ = swap
+
+
+class Purse:
+    """Generators for built-in players. They are seeded anew for each match, which is quicker than making one."""
+
+    def __init__(self) -> None:
+        self._generators: list[np.random.Generator] = []
+        self._states: list[int] = []
+        self._taken = 0
+
+    def refill(self) -> None:
+        self._taken = 0
+
+    def take(self, seeds: NDArray[np.int64]) -> list[np.random.Generator]:
+        """One for each row of words."""
+        taken = slice(self._taken, self._taken + len(seeds))
+        while len(self._generators) < taken.stop:
+            self._generators.append(np.random.Generator(np.random.SFC64(_ANY_SEED)))
+            self._states.append(ctypes.c_int64.from_address(generator_address(self._generators[-1])).value)
+        seeder()(np.array(self._states[taken]), seeds)
+        self._taken = taken.stop
+        return self._generators[taken]
 
 
 def coin_state(rng: np.random.Generator, with_globals: bool) -> object:

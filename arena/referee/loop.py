@@ -1,4 +1,8 @@
-"""The loop in which a learner meets an adversary, with a track's rules compiled into it."""
+"""The loop in which a learner meets an adversary, with a track's rules compiled into it.
+
+It plays any number of matches of one pairing. A few at a time take each step in turn, so that the processor
+works on one while another waits for a result. Every array has a row for each match.
+"""
 
 from collections.abc import Callable
 from functools import cache
@@ -8,9 +12,11 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from arena.compiler.native import call, handle_signals, kernel, uniform
+from arena.compiler.native import call, handle_signals, kernel
+from arena.compiler.sfc import uniform
 from arena.players import Vector
 from arena.referee.clock import ADVERSARY, LEARNER, ROUND, TURN
+from arena.referee.pairing import ABREAST
 from arena.referee.protocol import FINE, WRONG_VALUES, Track, copy_into, write_index
 
 # What the adversary is shown. REPLAY plays back the moves that were recorded on a tape.
@@ -18,33 +24,45 @@ BLIND, FORECAST, PEEK, REPLAY = range(4)
 
 
 class Port(NamedTuple):
-    """How the loop reaches a player: each entry point with its block, and the two buffers."""
+    """How the loop reaches a player: each entry point with its blocks, and the two buffers."""
 
     moves: int
-    moves_block: int
     observes: int
-    observes_block: int
+    moves_blocks: NDArray[np.int64]
+    observes_blocks: NDArray[np.int64]
     given: Vector
     move: Vector
 
 
-PORT = types.NamedTuple((types.int64,) * 4 + (types.float64[::1],) * 2, Port)
+_WORD, _WORDS = types.int64, types.int64[::1]
+_VECTOR, _TABLE, _STACK = (types.Array(types.float64, rank, "C") for rank in (1, 2, 3))
+PORT = types.NamedTuple((_WORD, _WORD, _WORDS, _WORDS, _TABLE, _TABLE), Port)
 
 
 class Sheet(NamedTuple):
-    """The referee's own state in one match. No player can reach it."""
+    """The referee's own state. No player can reach it."""
 
-    coins: int
-    data: Vector
-    scratch: Vector
-    dice: Vector
-    tally: Vector
-    checkpoints: NDArray[np.int64]
+    coins: NDArray[np.int64]
+    """The addresses of its generators."""
+    actions: NDArray[np.int64]
+    reals: Vector
+    """A play's total mass, and once it is settled, any real that the learner is owed."""
+    tallies: Vector
     snapshots: Vector
     plays: Vector
     moves: Vector
-    """These two have a row for each checkpoint, or none."""
+    """In a match's row, these two have one for each checkpoint, or none."""
+    # The matches share the rest.
+    data: Vector
+    scratch: Vector
+    dice: Vector
+    checkpoints: NDArray[np.int64]
     progress: NDArray[np.int64]
+
+
+_SHEET = types.NamedTuple(
+    (_WORDS, _WORDS, _VECTOR, _TABLE, *[_STACK] * 3, *[_VECTOR] * 3, _WORDS, _WORDS), Sheet
+)
 
 
 def compiled_loop(track: Track) -> Callable[..., int]:
@@ -57,55 +75,66 @@ def _specialised(read_play: Any, settle: Any, watches_points: bool) -> Callable[
     def play_rounds(
         learner: Port, adversary: Port, sheet: Sheet, sight: int, tape: Vector, start: int, stop: int
     ) -> int:
-        play, move, progress = learner.move, adversary.move, sheet.progress
-        checkpoint = 0
-        while sheet.checkpoints[checkpoint] <= start:
-            checkpoint += 1
-        for t in range(start, stop):
-            progress[ROUND], progress[TURN] = t + 1, LEARNER
-            fault = call(learner.moves, learner.moves_block, 0, 0.0)
-            if fault:
-                return fault
-            legal, mass, action = read_play(sheet.data, play, sheet.scratch, uniform(sheet.coins))
-            if not legal:
-                return WRONG_VALUES
-
-            progress[TURN] = ADVERSARY
-            if sight == FORECAST or (sight == PEEK and action < 0):
-                copy_into(adversary.given, play)
-            elif sight == PEEK:
-                write_index(action, adversary.given)
-            if sight == REPLAY:
-                copy_into(move, tape[t - start])
-            else:
-                fault = call(adversary.moves, adversary.moves_block, 0, 0.0)
-                if fault:
-                    return fault
-            if len(tape) and sight != REPLAY:
-                copy_into(tape[t - start], move)
-            for die in range(len(sheet.dice)):
-                sheet.dice[die] = uniform(sheet.coins)
-            legal, real = settle(sheet.data, sheet.tally, play, mass, action, move, learner.given, sheet.dice)
-            if not legal:
-                return WRONG_VALUES
-            if adversary.observes and sight != REPLAY:
-                if watches_points:
-                    copy_into(adversary.given, play)
-                call(adversary.observes, adversary.observes_block, action, 0.0)
-
-            progress[TURN] = LEARNER
-            call(learner.observes, learner.observes_block, action, real)
-            if t + 1 == sheet.checkpoints[checkpoint]:
-                copy_into(sheet.snapshots[checkpoint], sheet.tally)
-                if len(sheet.plays):
-                    copy_into(sheet.plays[checkpoint], play)
-                    copy_into(sheet.moves[checkpoint], move)
+        progress, actions, reals = sheet.progress, sheet.actions, sheet.reals
+        for first in range(0, len(actions), ABREAST):
+            # Unsigned indices spare a check for negative ones.
+            matches, checkpoint = range(np.uint64(first), np.uint64(min(first + ABREAST, len(actions)))), 0
+            while sheet.checkpoints[checkpoint] <= start:
                 checkpoint += 1
-            if t & 255 == 0:
-                handle_signals()
+            for t in range(start, stop):
+                progress[ROUND], progress[TURN] = t + 1, LEARNER
+                for m in matches:
+                    fault = call(learner.moves, learner.moves_blocks[m], 0, 0.0)
+                    if fault:
+                        return fault
+                for m in matches:
+                    coin = uniform(sheet.coins[m])
+                    legal, reals[m], actions[m] = read_play(sheet.data, learner.move[m], sheet.scratch, coin)
+                    if not legal:
+                        return WRONG_VALUES
+
+                progress[TURN] = ADVERSARY
+                for m in matches:
+                    if sight == REPLAY:
+                        copy_into(adversary.move[m], tape[m, t - start])
+                        continue
+                    if sight == FORECAST or (sight == PEEK and actions[m] < 0):
+                        copy_into(adversary.given[m], learner.move[m])
+                    elif sight == PEEK:
+                        write_index(actions[m], adversary.given[m])
+                    fault = call(adversary.moves, adversary.moves_blocks[m], 0, 0.0)
+                    if fault:
+                        return fault
+                    if len(tape):
+                        copy_into(tape[m, t - start], adversary.move[m])
+                for m in matches:
+                    for die in range(len(sheet.dice)):
+                        sheet.dice[die] = uniform(sheet.coins[m])
+                    legal, reals[m] = settle(
+                        sheet.data, sheet.tallies[m], learner.move[m], reals[m], actions[m],
+                        adversary.move[m], learner.given[m], sheet.dice,
+                    )  # fmt: skip
+                    if not legal:
+                        return WRONG_VALUES
+                if adversary.observes and sight != REPLAY:
+                    for m in matches:
+                        if watches_points:
+                            copy_into(adversary.given[m], learner.move[m])
+                        call(adversary.observes, adversary.observes_blocks[m], actions[m], 0.0)
+
+                progress[TURN] = LEARNER
+                for m in matches:
+                    call(learner.observes, learner.observes_blocks[m], actions[m], reals[m])
+                if t + 1 == sheet.checkpoints[checkpoint]:
+                    for m in matches:
+                        copy_into(sheet.snapshots[m, checkpoint], sheet.tallies[m])
+                        if sheet.plays.shape[1]:
+                            copy_into(sheet.plays[m, checkpoint], learner.move[m])
+                            copy_into(sheet.moves[m, checkpoint], adversary.move[m])
+                    checkpoint += 1
+                if t & 255 == 0:
+                    handle_signals()
         return FINE
 
-    word, words, vector, table = types.int64, types.int64[::1], types.float64[::1], types.float64[:, ::1]
-    sheet = types.NamedTuple((word, vector, vector, vector, vector, words, table, table, table, words), Sheet)
-    loop: Any = kernel(play_rounds, (PORT, PORT, sheet, word, table, word, word)).entry_point
+    loop: Any = kernel(play_rounds, (PORT, PORT, _SHEET, _WORD, _STACK, _WORD, _WORD)).entry_point
     return loop

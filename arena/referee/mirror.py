@@ -23,21 +23,22 @@ COLUMN_FAULT = 16
 
 def _take(port: Port, sums: Vector, latest: Vector, weight: float) -> int:
     """Have a player move, and record its strategy."""
-    fault = call(port.moves, port.moves_block, 0, 0.0)
+    fault = call(port.moves, port.moves_blocks[0], 0, 0.0)
     if fault:
         return fault
-    legal, mass, _ = draw(port.move, latest, 0.0)
+    play = port.move[0]
+    legal, mass, _ = draw(play, latest, 0.0)
     if not legal:
         return WRONG_VALUES
     for i in range(len(latest)):
-        latest[i] = port.move[i] / mass
+        latest[i] = play[i] / mass
         sums[i] += weight * latest[i]
     return FINE
 
 
 def _show(port: Port, table: Vector, strategy: Vector, support: NDArray[np.int64]) -> None:
     """Hand a player its losses against a strategy. Only the rows played are read, four at a time."""
-    losses, count = port.given, 0
+    losses, count = port.given[0], 0
     for i in range(len(strategy)):
         support[count] = i
         count += strategy[i] > 1e-200  # Smaller weights would make subnormal numbers, which are slow.
@@ -54,7 +55,7 @@ def _show(port: Port, table: Vector, strategy: Vector, support: NDArray[np.int64
             losses[action] += p * a[action]
     for action in range(len(losses)):
         losses[action] = min(losses[action], 1.0)
-    call(port.observes, port.observes_block, 0, 0.0)
+    call(port.observes, port.observes_blocks[0], 0, 0.0)
 
 
 def _play_iterations(
@@ -69,7 +70,7 @@ def _play_iterations(
     stop: int,
 ) -> int:
     alternate, linear = rules
-    n, both = len(row.move), len(row.move) + len(column.move)
+    n, both = row.move.size, row.move.size + column.move.size
     x, y = tally[both : both + n], tally[both + n :]
     for t in range(start, stop):
         progress[ROUND], weight = t + 1, t + 1.0 if linear else 1.0
@@ -111,7 +112,7 @@ class MirrorTable:
         """Returns the tally after this many iterations. An illegal move raises `Foul`."""
         side, fault = divmod(compiled_mirror()(*self._arguments, self._played, stop), COLUMN_FAULT)
         if fault:
-            reason = explain(fault, self._ports[side].move, explain_distribution)
+            reason = explain(fault, self._ports[side].move[0], explain_distribution)
             raise Foul(f"was the {('row', 'column')[side]} player, and {reason}")
         self._played = stop
         return self.tally

@@ -1,6 +1,10 @@
 """What comes of a match."""
 
+from collections.abc import Sequence
+from itertools import repeat
 from typing import NamedTuple
+
+from arena.players import Vector
 
 # A match's status. UNMET is an informed adversary with a learner that draws coins of its own.
 OK, FORFEIT, DECLINED, TIMEOUT, CRASH, UNMET = "ok", "forfeit", "declined", "timeout", "crash", "unmet"
@@ -23,6 +27,20 @@ class Outcome(NamedTuple):
     time_limit: float | None = None
     memory_limit: float | None = None
     """If either is set, the match is replayed under any larger limit."""
+
+
+def finished(
+    seeds: Sequence[int], curves: Vector, sampled: Vector, details: Vector, seconds: float
+) -> list[Outcome]:
+    """From a row of scores for each seed."""
+    rest = (seconds, *Outcome(0)[Outcome._fields.index("seconds") + 1 :])
+    columns = seeds, repeat(OK), curves[:, -1].tolist(), sampled.tolist(), _rows(curves), _rows(details)
+    return list(map(Outcome._make, zip(*columns, *map(repeat, rest), strict=False)))
+
+
+def _rows(table: Vector) -> list[bytes]:
+    data, size = table.tobytes(), table[0].nbytes
+    return [data[at : at + size] for at in range(0, len(data), size)] if size else [b""] * len(table)
 
 
 def timed_out(seed: int, role: str, limit: float | None, traceback: str = "") -> Outcome:

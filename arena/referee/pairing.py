@@ -1,6 +1,7 @@
 """A pairing: its identity, and the seeds and checkpoints of its matches."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,16 +13,25 @@ from numpy.typing import NDArray
 from arena.fingerprint import digest
 from arena.naming.entrants import Entrant
 from arena.naming.games import NamedGame
-from arena.players import is_compiled, takes_forecast
+from arena.players import is_built_in, is_compiled, takes_forecast
 from arena.referee.protocol import REFEREE_VERSION
+
+
+ABREAST = 4
+"""How many matches the loop takes through each round together."""
+GROUP_ROUNDS, GROUP_MATCHES, GROUP_NUMBERS = 2**17, 512, 2**13
+"""Limits on the matches that are set up together. The last is on the length of their tallies."""
+
+
+def _entropy(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(), digest_size=32).digest()
 
 
 class HashedSeed(ISpawnableSeedSequence):
     """Seeds a generator with a one-way hash, so a player that inspects its own learns no other."""
 
     def __init__(self, *parts: object) -> None:
-        self._entropy = hashlib.blake2b(repr(parts).encode(), digest_size=32).digest()
-        self._children = 0
+        self._entropy, self._children = _entropy(repr(parts)), 0
 
     def generate_state(self, n_words: int, dtype: Any = np.uint32) -> Any:
         stream = hashlib.shake_128(self._entropy).digest(n_words * np.dtype(dtype).itemsize)
@@ -70,7 +80,30 @@ class Pairing:
         players = [(entrant.key, self.compiles(entrant)) for entrant in (self.learner, self.adversary)]
         return digest(REFEREE_VERSION, self.game.key, players, self.horizon, self.root_seed)
 
-    def seed_sequence(self, role: str, seed: int) -> Any:
+    @cached_property
+    def is_built_in(self) -> bool:
+        return is_built_in(self.learner.cls) and is_built_in(self.adversary.cls)
+
+    @property
+    def group_size(self) -> int:
+        """How many of its matches are best played together."""
+        if not (self.is_built_in and self.compiles(self.learner) and self.compiles(self.adversary)):
+            return 1
+        track, game = self.game.track, self.game.game
+        tally = sum(track.sizes(seat).tally for seat in (track.seats(game) if track.seats else [game]))
+        most = min(GROUP_MATCHES, GROUP_NUMBERS // tally, max(ABREAST, GROUP_ROUNDS // self.horizon))
+        return most - most % ABREAST or 1
+
+    def _stream(self, role: str) -> tuple[object, ...]:
         """No learner enters a seed, so all meet the same sequences and none moves another's."""
         who = self.adversary.identity if role.startswith("adversary") else ""
-        return HashedSeed(self.root_seed, role, self.game.key, who, self.horizon, seed)
+        return self.root_seed, role, self.game.key, who, self.horizon
+
+    def seed_sequence(self, role: str, seed: int) -> Any:
+        return HashedSeed(*self._stream(role), seed)
+
+    def seed_words(self, role: str, seeds: Sequence[int]) -> NDArray[np.int64]:
+        """For each seed, the three words that its `seed_sequence` gives a generator."""
+        opening = repr(self._stream(role))[:-1]
+        words = [hashlib.shake_128(_entropy(f"{opening}, {seed!r})")).digest(24) for seed in seeds]
+        return np.ndarray((len(seeds), 3), np.int64, b"".join(words))

@@ -14,7 +14,7 @@ from arena.games import Game
 from arena.players import Vector, takes_forecast
 from arena.referee.sampling import draw_action, explain_distribution
 
-REFEREE_VERSION = 1
+REFEREE_VERSION = 2
 """Part of every match's identity. Raise it with any change that could alter a result."""
 
 # Faults that stop the loop. For the first two, the offending number is left in `move[0]`.
@@ -81,9 +81,11 @@ class Sizes(NamedTuple):
 
 
 class Scores(NamedTuple):
+    """Of one match, or with a leading axis for several."""
+
     curve: Vector
     """The match's value at each checkpoint, the last being the horizon."""
-    sampled: float
+    sampled: Vector
     """The final score of the actions drawn, for quantiles and the worst run."""
     details: Vector
     """What the track's `details` names."""
@@ -134,7 +136,7 @@ class Track:
     explain_move: Callable[[Vector], str]
     """Why `settle` found this move illegal, with the remedy."""
     scores: Callable[[Any, Vector], Scores]
-    """From the game and the tally at each checkpoint."""
+    """From the game and the tally at each checkpoint. Scoring several matches at once must change no bit."""
     sparring: Mapping[str, type]
     """By role, a plain player to compare a compiled opponent's two modes against."""
     moves: Callable[[Any], Moves]
@@ -150,7 +152,7 @@ class Track:
     checkpoints: Callable[[int], NDArray[np.int64]] = spread_checkpoints
     details: str = "action_regrets"
     """What `scores` keeps of a match's end: the regret to each action, "frequencies", "last_gaps" or ""."""
-    prepare: Callable[[Any], None] = lambda game: None
+    prepare: Callable[[Any], object] = lambda game: None
     """Loads what any match of a game needs, so that no player's clock pays for it."""
     inspect: Callable[[Any, float | None], dict[str, Any]] | None = None
     """A game's class and certificate, within some seconds. With None, as boards show them."""

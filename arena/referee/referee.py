@@ -4,20 +4,23 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
+from itertools import chain, islice
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.compiler.native import python_entry
+from arena.compiler.plain import load_entries
 from arena.compiler.program import Program
+from arena.compiler.sfc import seeder
 from arena.naming.entrants import Entrant
 from arena.naming.games import NamedGame
 from arena.players import Vector, is_built_in
 from arena.referee.agreement import check_agreement
 from arena.referee.blame import failure, format_frames, player_frames
 from arena.referee.clock import ROLES, ROUND, TURN, Clock, Overtime, slower_role
-from arena.referee.coins import borrowed_globals, seed_globals
+from arena.referee.coins import Purse, borrowed_globals, seed_globals
 from arena.referee.loop import compiled_loop
 from arena.referee.match import Match
 from arena.referee.mirror import compiled_mirror
@@ -36,20 +39,35 @@ class Referee:
     """Keeps what outlives a match: each class's machine code, and the verdicts on users' classes."""
 
     def __init__(self, clock: Clock) -> None:
-        self.clock = clock
+        self.clock, self._purse = clock, Purse()
         self._programs: dict[tuple[type, str], Program] = {}
-        self._verdicts: dict[tuple[Entrant, str, int], Outcome | None] = {}
+        self._verdicts: dict[tuple[Entrant, str, int, bool], Outcome | None] = {}
 
-    def play(self, pairing: Pairing, seeds: Iterable[int]) -> Generator[Outcome, None, None]:
-        """The outcome of each seed. It takes the next seed only when the last has been consumed."""
-        rerun = pairing.compiling
-        with borrowed_globals(), ExitStack() as files:
-            for count, seed in enumerate(seeds):
-                refusal = self._refusal(pairing, seed)
-                if count == 0 and not pairing.names_clash:  # After each class has loaded on its own.
-                    files.enter_context(pairing.learner.active())
-                    files.enter_context(pairing.adversary.active())
-                outcome = refusal or self._match(pairing, seed, pairing.horizon)
+    def play(
+        self, pairing: Pairing, seeds: Iterable[int], reads_ahead: bool = True
+    ) -> Generator[Outcome, None, None]:
+        """The outcome of each seed. Unless it `reads_ahead`, it takes a seed only when the last is consumed."""
+        seeds, rerun = iter(seeds), pairing.compiling
+        if (first := next(seeds, None)) is None:
+            return
+        with ExitStack() as stack:
+            if pairing.learner.is_users or pairing.adversary.is_users:
+                stack.enter_context(borrowed_globals())
+            if refusal := self._refusal(pairing, first):
+                yield from (refusal._replace(seed=seed) for seed in chain([first], seeds))
+                return
+            if not pairing.names_clash:  # After each class has loaded on its own.
+                stack.enter_context(pairing.learner.active())
+                stack.enter_context(pairing.adversary.active())
+            seeds, size = chain([first], seeds), pairing.group_size if reads_ahead else 1
+            while size > 1 and len(group := list(islice(seeds, size))):
+                outcomes = self.judged(group[0], partial(self._set_up(pairing, group).play, pairing.horizon))
+                if isinstance(outcomes, Outcome):  # Only a match on its own says whose fault that was.
+                    seeds, size = chain(group, seeds), 1
+                else:
+                    yield from outcomes
+            for seed in seeds:
+                outcome = self._match(pairing, seed, pairing.horizon)
                 if rerun and _lacks_traceback(outcome):
                     outcome, rerun = self._with_traceback(pairing, outcome), False
                 yield outcome
@@ -57,7 +75,7 @@ class Referee:
     def trace(self, pairing: Pairing, seed: int, checkpoints: NDArray[np.int64]) -> Trace:
         """Play again a match that finished, and record it at each of these rounds."""
         with borrowed_globals(), pairing.learner.active(), pairing.adversary.active():
-            return Match(pairing, seed, self.clock, self._program).trace(checkpoints)
+            return self._set_up(pairing, [seed]).trace(checkpoints)
 
     def declared(self, game: NamedGame, learner: Entrant, horizon: int) -> object:
         """The `bound` of a new learner, or the outcome of failing to build one."""
@@ -78,22 +96,24 @@ class Referee:
             if refusal := self._refusal(pairing, 0):
                 return refusal
             with pairing.learner.active():
-                match = SelfPlayMatch(pairing, 0, self.clock, self._program)
+                match = SelfPlayMatch(pairing, [0], self.clock, self._program, self._purse)
                 result = self.judged(0, partial(match.follow, next_stop))
                 if isinstance(result, Outcome) and pairing.compiling and _lacks_traceback(result):
                     return self._with_traceback(pairing, result)
                 return result
 
+    def _set_up(self, pairing: Pairing, seeds: list[int]) -> Match:
+        kind = SelfPlayMatch if pairing.game.track.seats else Match
+        return kind(pairing, seeds, self.clock, self._program, self._purse)
+
     def _match(self, pairing: Pairing, seed: int, rounds: int) -> Outcome:
-        match = (SelfPlayMatch if pairing.game.track.seats else Match)(
-            pairing, seed, self.clock, self._program
-        )
-        return self.judged(seed, partial(match.play, rounds))
+        match = self._set_up(pairing, [seed])
+        return self.judged(seed, lambda: match.play(rounds)[0])
 
     def _refusal(self, pairing: Pairing, seed: int) -> Outcome | None:
         """The outcome that every match gets if a player cannot be loaded or safely compiled."""
         for entrant in (pairing.learner, pairing.adversary):
-            key = (entrant.original or entrant, pairing.game.key, pairing.horizon)
+            key = (entrant.original or entrant, pairing.game.key, pairing.horizon, pairing.compiling)
             if key not in self._verdicts:
                 self._verdicts[key] = self.judged(seed, partial(self._admit, pairing, entrant))
             if refusal := self._verdicts[key]:
@@ -106,7 +126,10 @@ class Referee:
             track, view = pairing.game.track, NamedGame(pairing.game.label, pairing.game.seen_by(entrant.cls))
             with self.clock.paused():  # Reading a large table, or analysing a game, is not part of a match.
                 compiled_mirror() if track.seats else compiled_loop(track)
-                python_entry()
+                seeder()
+                if not (is_built_in(entrant.cls) and pairing.compiles(entrant)) or track.seats:
+                    python_entry()
+                    load_entries(track.calls(entrant.cls))
                 track.prepare(pairing.game.game)
                 if is_built_in(entrant.cls) and (not track.seats or view.track.sizes(view.game).play > 1):
                     entrant.build(view.game, pairing.horizon, np.random.default_rng(0))
@@ -125,6 +148,10 @@ class Referee:
         program = self._program(pairing, entrant)
         with self.clock.paused():
             compiled_loop(view.track)
+            seeder()
+            python_entry()
+            for cls in (entrant.cls, *view.track.sparring.values()):
+                load_entries(view.track.calls(cls))
         check_agreement(entrant, program, view, pairing.horizon, self.clock)
 
     def judged(self, seed: int, work: Callable[[], Result]) -> Result | Outcome:

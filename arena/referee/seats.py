@@ -3,12 +3,16 @@
 import ctypes
 import reprlib
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from arena.compiler.fields import row_addresses
 from arena.compiler.native import python_entry
-from arena.compiler.program import Program
+from arena.compiler.plain import PlainMethod
+from arena.compiler.program import Instance
+from arena.compiler.siblings import Siblings
 from arena.errors import Foul
 from arena.players import Vector
 from arena.referee.loop import Port
@@ -17,49 +21,28 @@ from arena.referee.protocol import FINE, WRONG_LENGTH, Call, Returns, write_inde
 Hook = Callable[[int, float], int]
 
 
-def _port(entries: list[tuple[int, int]], given: Vector, move: Vector) -> Port:
-    moves, observes = (*entries, (0, 0))[:2]
-    return Port(*moves, *observes, given, move)
+def compiled_port(first: Instance, siblings: Siblings | None, given: Vector, move: Vector) -> Port:
+    blocks = row_addresses(siblings.blocks) if siblings else np.array([ctypes.addressof(first.block)])
+    moves, observes = (*first.binary.addresses, 0)[:2]
+    return Port(moves, observes, blocks, blocks, given, move)
 
 
-class CompiledSeat:
-    def __init__(self, program: Program, player: object, given: Vector, move: Vector) -> None:
-        self._instance = program.bind(player, given, move)
-        block = ctypes.addressof(self._instance.block)
-        self.port = _port([(address, block) for address in self._instance.binary.addresses], given, move)
-
-    def close(self) -> None:
-        self._instance.close()
-
-
-class PlainSeat:
-    def __init__(self, hooks: list[Hook], given: Vector, move: Vector) -> None:
-        self._hooks = hooks
-        self.port = _port([(python_entry(), id(hook)) for hook in hooks], given, move)
-
-    def close(self) -> None:
-        self._hooks.clear()
+def plain_port(hooks: list[Hook], given: Vector, move: Vector) -> Port:
+    """For one match. The caller keeps the hooks alive."""
+    entries = [
+        (hook.address, hook.block) if isinstance(hook, PlainMethod) else (python_entry(), id(hook))
+        for hook in hooks
+    ]
+    (moves, first), (observes, second) = (*entries, (0, 0))[:2]
+    return Port(moves, observes, np.array([first]), np.array([second]), given, move)
 
 
 def plain_hook(player: object, call: Call, given: Vector, move: Vector) -> Hook:
     """One method of a plain player, in the form of an entry point."""
-    name, arguments, fresh, shape = call.method, call.arguments, call.takes_vector, move.shape
-
-    def observe(index: int, real: float) -> int:
-        getattr(player, name)(*arguments(given.copy() if fresh else given, index, real))
-        return FINE
-
-    def make_move(index: int, real: float) -> int:
-        result = getattr(player, name)(*arguments(given.copy() if fresh else given, index, real))
-        if type(result) is np.ndarray and result.shape == shape and result.dtype.kind == "f":
-            move[...] = result
-            return FINE
-        return _write_any(result, call, move)
-
-    return observe if call.returns is Returns.NOTHING else make_move
+    return PlainMethod(player, call, given, move, partial(_write_any, call, move))
 
 
-def _write_any(result: Any, call: Call, move: Vector) -> int:
+def _write_any(call: Call, move: Vector, result: Any) -> int:
     try:
         array = np.asarray(result)
     except ValueError:  # A ragged sequence.

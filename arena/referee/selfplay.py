@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from arena.compiler.siblings import Apart
 from arena.players import Vector
 from arena.referee.loop import Port
 from arena.referee.match import Match
 from arena.referee.mirror import MirrorTable
 from arena.referee.protocol import FINE, write_index
-from arena.referee.seats import PlainSeat
+from arena.referee.seats import Hook, plain_port
 
 
 class SelfPlayMatch(Match):
@@ -19,8 +20,7 @@ class SelfPlayMatch(Match):
 
         Returns the seconds that it took.
         """
-        self._seed_globals()
-        with self._seats:
+        with self._begin():
             table, played = self._mirror(), 0
             while (stop := next_stop(played, table.tally)) > played:
                 table.play_to(played := stop)
@@ -34,7 +34,13 @@ class SelfPlayMatch(Match):
             return next(stops, played)
 
         seconds = self.follow(next_stop)
-        return np.array(snapshots[1:]), seconds
+        if len(self._seeds) > 1 and any(any(self._has_drawn(stream)) for stream in self._coins):
+            raise Apart
+        # Nothing is sampled, so a learner that draws no coins plays every seed as it did the first.
+        return np.array([snapshots[1:]]).repeat(len(self._seeds), axis=0), seconds * len(self._seeds)
+
+    def _watches(self, stream: str) -> bool:
+        return len(self._seeds) > 1
 
     def _mirror(self) -> MirrorTable:
         game = self._pairing.game
@@ -42,11 +48,11 @@ class SelfPlayMatch(Match):
         row, column = map(self._side, game.track.seats(game.game), ("learner", "column learner"))
         return MirrorTable(game.game, row, column, self._clock)
 
-    def _side(self, view: Any, role: str) -> Port:
-        given, move = np.zeros(view.n_actions), np.zeros(view.n_actions)
+    def _side(self, view: Any, stream: str) -> Port:
+        given, move = np.zeros((2, 1, view.n_actions))
         if view.n_actions > 1:
-            return self._seat(self._pairing.learner, self._generator(role), view, given, move)
+            return self._seat(self._pairing.learner, stream, view, given, move)
         # With one action there is nothing to learn, and no experts learner expects that.
-        seat = PlainSeat([lambda *_: write_index(0, move), lambda *_: FINE], given, move)
-        self._seats.callback(seat.close)
-        return seat.port
+        hooks: list[Hook] = [lambda *_: write_index(0, move[0]), lambda *_: FINE]
+        self._in_use.append(hooks)
+        return plain_port(hooks, given, move)

@@ -1,4 +1,4 @@
-"""One match in progress: two seated players, the score sheet, and the loop between them."""
+"""Matches in progress: two seated players, the score sheet, and the loop between them."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.compiler.fields import generator_address
+from arena.compiler.fields import row_addresses
+from arena.compiler.sfc import STATE_WORDS, seeder
 from arena.errors import Foul
 from arena.naming.games import NamedGame
 from arena.players import Vector
@@ -14,7 +15,7 @@ from arena.referee.clock import LEARNER, TURN, Clock
 from arena.referee.loop import Port, Sheet, compiled_loop
 from arena.referee.protocol import WRONG_INDEX, WRONG_LENGTH
 
-NO_TAPE = np.empty((0, 0))
+NO_TAPE = np.empty((0, 0, 0))
 
 
 class Trace(NamedTuple):
@@ -25,39 +26,45 @@ class Trace(NamedTuple):
     moves: Vector
 
 
-def buffers(game: NamedGame, role: str) -> tuple[Vector, Vector]:
-    """The vector that a player is handed, and the one that its move is copied to."""
+def buffers(game: NamedGame, role: str, matches: int = 1) -> tuple[Vector, Vector]:
+    """For each match, the vector that a player is handed, and the one that its move is copied to."""
     sizes = game.track.sizes(game.game)
     given, move = (sizes.feedback, sizes.play) if role == "learner" else (sizes.play, sizes.move)
-    return np.zeros(given), np.zeros(move)
+    return np.zeros((matches, given)), np.zeros((matches, move))
 
 
 class Table:
+    """`seeds` has the words that seed the referee's generator in each match."""
+
     def __init__(
         self,
         game: NamedGame,
         checkpoints: NDArray[np.int64],
         learner: Port,
         adversary: Port,
-        coins: np.random.Generator,
+        seeds: NDArray[np.int64],
         clock: Clock,
         tracing: bool = False,
     ) -> None:
-        self._game, self._learner, self._adversary, self._coins = game, learner, adversary, coins
-        self._loop = compiled_loop(game.track)
-        sizes = game.track.sizes(game.game)
+        self._game, self._learner, self._adversary = game, learner, adversary
+        self._loop, count = compiled_loop(game.track), len(seeds)
+        sizes, self._coins = game.track.sizes(game.game), np.empty((count, STATE_WORDS), np.int64)
+        self.snapshots = np.zeros((count, len(checkpoints), sizes.tally))
         self._sheet = Sheet(
-            coins=generator_address(coins),
+            coins=row_addresses(self._coins),
+            actions=np.zeros(count, np.int64),
+            reals=np.zeros(count),
+            tallies=np.zeros((count, sizes.tally)),
+            snapshots=self.snapshots,
+            plays=np.zeros((count, len(checkpoints) * tracing, sizes.play)),
+            moves=np.zeros((count, len(checkpoints) * tracing, sizes.move)),
             data=np.array(game.track.data(game.game), np.float64).ravel(),
             scratch=np.zeros(sizes.play),
             dice=np.zeros(sizes.dice),
-            tally=np.zeros(sizes.tally),
             checkpoints=checkpoints,
-            snapshots=np.zeros((len(checkpoints), sizes.tally)),
-            plays=np.zeros((len(checkpoints) * tracing, sizes.play)),
-            moves=np.zeros((len(checkpoints) * tracing, sizes.move)),
             progress=clock.progress,
         )
+        seeder()(self._sheet.coins, seeds)
 
     def play(self, sight: int, start: int, stop: int, tape: Vector = NO_TAPE) -> None:
         """Play the rounds from `start` to `stop`, counted from 0. An illegal move raises `Foul`."""
@@ -68,14 +75,15 @@ class Table:
 
     @property
     def trace(self) -> Trace:
-        return Trace(self._sheet.snapshots, self._sheet.plays, self._sheet.moves)
+        """Of the first match."""
+        return Trace(self.snapshots[0], self._sheet.plays[0], self._sheet.moves[0])
 
     def _explain(self, fault: int) -> str:
-        by_learner = self._sheet.progress[TURN] == LEARNER
-        move = (self._learner if by_learner else self._adversary).move
-        return explain(
-            fault, move, self._game.track.explain_play if by_learner else self._game.track.explain_move
-        )
+        """It is right for a single match, and matches that fail together are played again apart."""
+        track = self._game.track
+        if self._sheet.progress[TURN] == LEARNER:
+            return explain(fault, self._learner.move[0], track.explain_play)
+        return explain(fault, self._adversary.move[0], track.explain_move)
 
 
 def explain(fault: int, move: Vector, why_illegal: Callable[[Vector], str]) -> str:

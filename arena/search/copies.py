@@ -11,7 +11,9 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
+from arena.compiler.fields import owner_of
 from arena.compiler.native import kernel
+from arena.compiler.plain import load_entries
 from arena.errors import Foul
 from arena.games import Game
 from arena.players import Vector
@@ -57,7 +59,7 @@ class Copies:
         self.subject, self._clock = subject, clock
         self.game, self.track = subject.game.game, subject.game.track
         self.sizes, self._calls = self.track.sizes(self.game), self.track.calls(subject.learner.cls)
-        self._given, self._play = buffers(subject.game, "learner")
+        (self._given,), (self._play,) = buffers(subject.game, "learner")
         self._data = np.array(self.track.data(self.game), np.float64).ravel()
         self._draws = not self.track.watch.takes_vector
         self._shared: dict[int, Any] = {}
@@ -67,6 +69,7 @@ class Copies:
         self._untouched = coin_state(self._rng, with_globals=True)
         with clock.paused():
             self._settle = _settle_each(self.track.read_play, self.track.settle)
+            load_entries(self._calls)
 
     def first(self) -> Copy:
         return self._saved(self._replayed(()), ())
@@ -127,7 +130,7 @@ class Copies:
     def _share(self, value: Any) -> int | None:
         """Code and the game's own arrays are not copied. A closure may hold state, and cannot be."""
         if isinstance(value, np.ndarray):
-            if value.flags.writeable or not isinstance(_owner(value).base, bytes):
+            if value.flags.writeable or not isinstance(owner_of(value).base, bytes):
                 return None
         elif not isinstance(value, _SHARED):
             return None
@@ -164,7 +167,7 @@ class Copies:
 class _Pickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         """A view stays a view of the same memory, where NumPy would make it an array apart."""
-        if type(value) is not np.ndarray or (owner := _owner(value)) is value:
+        if type(value) is not np.ndarray or (owner := owner_of(value)) is value:
             return NotImplemented
         offset = value.ctypes.data - owner.ctypes.data
         return _view, (owner, offset, value.shape, value.dtype, value.strides)
@@ -172,10 +175,6 @@ class _Pickler(pickle.Pickler):
 
 class _Unpickler(pickle.Unpickler):
     """Unlike its base, it can be given attributes."""
-
-
-def _owner(array: Any) -> Any:
-    return _owner(array.base) if isinstance(array.base, np.ndarray) else array
 
 
 def _view(owner: Vector, offset: int, shape: tuple[int, ...], dtype: Any, strides: tuple[int, ...]) -> Vector:

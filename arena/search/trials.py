@@ -1,6 +1,6 @@
 """Plays attacks against one learner, all on the same seeds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import Any, NamedTuple
 
@@ -69,7 +69,7 @@ class Trials:
         """Up to the first match that does not finish."""
         if self.halted or (self.hides_coins and kind_of(adversary.cls) == "informed"):
             return
-        with closing(self.referee.play(self.subject.pairing(adversary), seeds)) as stream:
+        with closing(self.referee.play(self.subject.pairing(adversary), seeds, isinstance(seeds, Sequence))) as stream:
             for outcome in stream:
                 self.matches += 1
                 self.meter.rounds += max(self.subject.horizon, SET_UP_ROUNDS) * (

@@ -9,7 +9,7 @@ import socket
 import sys
 import time
 from collections.abc import Generator, Iterator, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from arena.environment import installation, one_thread
@@ -34,15 +34,20 @@ def play_batch(referee: Referee, pairings: Mapping[int, Pairing | Errand], batch
 
     def announced(pairing: int, seeds: list[int]) -> Iterator[int]:
         for seed in seeds:
-            if results and (time.monotonic() > deadline or results[-1][1].status == TIMEOUT):
+            if results and time.monotonic() > deadline:
                 return
             progress[PAIRING], progress[SEED] = pairing, seed
             yield seed
 
     for pairing, seeds in batch:
         work, due = pairings[pairing], announced(pairing, seeds)
-        for outcome in referee.play(work, due) if isinstance(work, Pairing) else work.outcomes(referee, due):
-            results.append((pairing, outcome))
+        stream = referee.play(work, due) if isinstance(work, Pairing) else work.outcomes(referee, due)
+        with closing(stream):
+            for outcome in stream:
+                results.append((pairing, outcome))
+                if outcome.status == TIMEOUT:
+                    deadline = 0
+                    break
     progress[PAIRING] = 0
     return results
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from arena.attacks.moves import cost_moves
 from arena.decisions.games import GAMES, LinearGame
-from arena.decisions.oracles import SLACK, holds, largest_cost
+from arena.decisions.oracles import SLACK, holds, largest_cost, least_costs
 from arena.players import CostAdversary, Vector
 from arena.referee.protocol import Call, Returns, Scores, Sizes, Track, copy_into, no_arguments, the_vector
 from arena.tracks.outcomes import HORIZONS
@@ -58,13 +58,15 @@ def _is_legal(decisions: Vector, costs: Vector, checked: Vector) -> bool:
 
 
 def _regret(game: LinearGame, snapshots: Vector) -> Scores:
-    best = [totals @ game.decisions.oracle(totals) for totals in snapshots[:, : game.dimension]]
-    curve = snapshots[:, game.dimension] - best
-    return Scores(curve, float(curve[-1]), np.empty(0))
+    totals = snapshots[..., : game.dimension].reshape(-1, game.dimension)
+    best = least_costs(game.decisions.packed, totals).reshape(snapshots.shape[:-1])
+    curve = snapshots[..., game.dimension] - best
+    return Scores(curve, curve[..., -1], curve[..., :0])
 
 
 def _prepare(game: LinearGame) -> None:
     game.decisions.largest_cost(np.zeros(game.dimension))
+    least_costs.linked  # noqa: B018
 
 
 def _inspect(game: LinearGame, seconds: float | None) -> dict[str, Any]:

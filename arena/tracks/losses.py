@@ -12,6 +12,7 @@ from annotated_types import Ge, Le
 
 from arena.attacks.moves import loss_moves
 from arena.games import MAX_ACTIONS, LossGame
+from arena.kernels import Kernel, Matrix
 from arena.players import LossAdversary, Vector
 from arena.referee.protocol import Call, Minimax, Returns, Scores, Sizes, Track
 from arena.tracks.sparring import RandomLearner, RandomLosses
@@ -37,9 +38,20 @@ def _explain(losses: Vector) -> str:
     return f"action {action} has loss {losses[action]}. Keep every loss in [0, 1]"
 
 
+@Kernel
+def largest_of_rows(table: Matrix, count: float) -> Vector:
+    """Among the first `count` columns. NumPy is slow on short rows."""
+    largest = np.full(len(table), -np.inf)
+    for column in range(min(int(count), table.shape[1])):
+        for row in range(len(table)):
+            largest[row] = max(largest[row], table[row, column])
+    return largest
+
+
 def _regret(game: LossGame, snapshots: Vector) -> Scores:
-    curve = snapshots[:, :-1].max(axis=1)
-    return Scores(curve, float(curve[-1] + snapshots[-1, -1]), snapshots[-1, :-1])
+    curve = largest_of_rows(snapshots.reshape(-1, snapshots.shape[-1]), game.n_actions)
+    curve, last = curve.reshape(snapshots.shape[:-1]), snapshots[..., -1, :]
+    return Scores(curve, curve[..., -1] + last[..., game.n_actions], last[..., : game.n_actions])
 
 
 def _gaps(game: LossGame, tallies: Vector) -> Vector:
@@ -74,6 +86,7 @@ def loss_track(
         sparring={"learner": RandomLearner, "adversary": RandomLosses},
         moves=loss_moves,
         position=_gaps,
+        prepare=lambda game: largest_of_rows.linked,
         minimax=minimax,
         scale=lambda game, horizon, _: (hardness(game.n_actions) * horizon) ** 0.5,
     )

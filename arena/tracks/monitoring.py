@@ -51,6 +51,7 @@ def _scale(game: MonitoringGame, horizon: int, label: str | None) -> float | Non
 
 
 def _prepare(game: MonitoringGame) -> None:
+    BANDIT.prepare(game)
     solve_constrained.linked  # noqa: B018
 
 
@@ -79,7 +80,6 @@ TRACK = replace(
     ),
     settle=settle,
     explain_move=explain_distribution,
-    scores=lambda game, snapshots: BANDIT.scores(game, snapshots[:, : game.n_actions + 1]),
     sparring={"learner": RandomLearner, "adversary": RandomOutcomes},
     moves=outcome_moves,
     scale=_scale,

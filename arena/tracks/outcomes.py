@@ -72,13 +72,14 @@ def _sizes(game: TargetGame) -> Sizes:
 
 
 def _frequencies(game: TargetGame, snapshots: Vector) -> Vector:
-    return snapshots[:, : game.n_actions * game.n_outcomes]
+    return snapshots[..., : game.n_actions * game.n_outcomes]
 
 
 def _distance(game: TargetGame, snapshots: Vector) -> Scores:
     counts = _frequencies(game, snapshots)
-    curve = game.distances(counts)
-    return Scores(curve, float(curve[-1]), counts[-1] / counts[-1].sum())
+    curve = game.distances_by_match(counts.reshape(-1, *counts.shape[-2:])).reshape(counts.shape[:-1])
+    last = counts[..., -1, :]
+    return Scores(curve, curve[..., -1], last / last.sum(axis=-1, keepdims=True))
 
 
 @cache

@@ -35,7 +35,8 @@ def strategies(game: MatrixGame, tallies: Vector) -> Strategies:
 def _gap(game: MatrixGame, snapshots: Vector) -> Scores:
     played = strategies(game, snapshots)
     curve = game.gaps(played.row, played.column)
-    return Scores(curve, float(curve[-1]), game.gaps(played.last_row[-1:], played.last_column[-1:]))
+    last = game.gaps(played.last_row[..., -1:, :], played.last_column[..., -1:, :])
+    return Scores(curve, curve[..., -1], last)
 
 
 def _prepare(game: MatrixGame) -> None:
