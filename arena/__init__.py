@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from arena import vectors
 from arena.approach.constructors import (
     approachability,
     calibration,
@@ -138,6 +139,7 @@ __all__ = [
     "spec",
     "stress",
     "submit",
+    "vectors",
     "withdraw",
 ]
 

@@ -1,7 +1,7 @@
 """Small dense linear algebra for compiled learners."""
 
 from arena import Vector
-from arena.learners.weights import dot
+from arena.vectors import dot
 
 
 def solve_linear(system: Vector, solution: Vector) -> None:

@@ -1,41 +1,37 @@
-"""Arithmetic on weights that the learners share. Loops compile fast and allocate nothing."""
-
-import math
+"""Arithmetic on weights that the learners share. It allocates nothing."""
 
 from arena import Vector
+from arena.vectors import dot, each, exp, smallest, total
 
 
-def smallest(values: Vector) -> float:
-    least = values[0]
-    for i in range(1, len(values)):
-        least = min(least, values[i])
-    return float(least)
+def plus(left: float, right: float) -> float:
+    return left + right
 
 
-def total(values: Vector) -> float:
-    result = 0.0
-    for i in range(len(values)):
-        result += values[i]
-    return result
+def affine(value: float, scale: float, shift: float) -> float:
+    return scale * value + shift
 
 
-def dot(left: Vector, right: Vector) -> float:
-    result = 0.0
-    for i in range(len(left)):
-        result += left[i] * right[i]
-    return result
+def _over(value: float, mass: float) -> float:
+    return value / mass
 
 
 def add(totals: Vector, values: Vector) -> None:
-    for i in range(len(totals)):
-        totals[i] += values[i]
+    each(totals, plus, totals, values)
 
 
-def normalise(weights: Vector) -> None:
-    """Scale to a distribution, which is uniform if all weights vanish."""
+def normalise(weights: Vector) -> float:
+    """Scale to a distribution, which is uniform if all weights vanish. Returns what their sum was."""
     mass = total(weights)
-    for i in range(len(weights)):
-        weights[i] = weights[i] / mass if mass != 0 else 1 / len(weights)
+    if mass != 0:
+        each(weights, _over, weights, mass)
+    else:
+        weights.fill(1 / len(weights))
+    return mass
+
+
+def weight_of(loss: float, least: float, eta: float) -> float:
+    return exp(eta * (least - loss) if loss > least else 0.0)
 
 
 def exponential_weights(totals: Vector, eta: float, out: Vector) -> float:
@@ -43,17 +39,13 @@ def exponential_weights(totals: Vector, eta: float, out: Vector) -> float:
 
     Returns the sum of the weights, scaled so that a leader's is 1.
     """
-    least, mass = smallest(totals), 0.0
-    for i in range(len(totals)):
-        gap = totals[i] - least
-        out[i] = math.exp(-eta * gap) if gap > 0 else 1.0
-        mass += out[i]
-    for i in range(len(totals)):
-        out[i] /= mass
-    return mass
+    each(out, weight_of, totals, smallest(totals), eta)
+    return normalise(out)
+
+
+def _with_regret(regret: float, expected: float, loss: float) -> float:
+    return regret + (expected - loss)
 
 
 def add_regrets(regrets: Vector, play: Vector, losses: Vector) -> None:
-    expected = dot(play, losses)
-    for i in range(len(regrets)):
-        regrets[i] += expected - losses[i]
+    each(regrets, _with_regret, regrets, dot(play, losses), losses)

@@ -129,7 +129,9 @@ class TargetGame(Game, Rebuilt):
             return np.concatenate([self.distances_by_match(half) for half in np.array_split(frequencies, 2)])
         weights = (frequencies / frequencies.sum(axis=-1, keepdims=True))[:, None]
         means = weights @ self.corners
-        away = np.abs(means - self.target.project_each(means.reshape(-1, self.dimension)).reshape(means.shape))
+        away = np.abs(
+            means - self.target.project_each(means.reshape(-1, self.dimension)).reshape(means.shape)
+        )
         squares = (away * away).sum(axis=-1)
         rounding = 16 * EPSILON * (away * (weights @ np.abs(self.corners))).sum(axis=-1)
         return np.sqrt(np.where(squares > rounding, squares, 0.0).max(axis=1))

@@ -8,11 +8,10 @@ from typing import Literal, NamedTuple
 
 from arena.attacks.words import describe
 from arena.checks.state import shared_state
-from arena.naming.catalogue import catalogue
-from arena.naming.entrants import BEFORE_SETTINGS, Entrant
+from arena.naming.catalogue import every_player
+from arena.naming.entrants import Entrant
 from arena.naming.games import NamedGame
 from arena.naming.players import resolve_players
-from arena.naming.settings import needs_no_settings
 from arena.players import Bound, is_built_in, is_compiled
 from arena.referee.outcomes import DECLINED, FAILURES, OK, Outcome, sentence
 from arena.referee.pairing import Pairing
@@ -63,8 +62,7 @@ class Examination:
         if track.seats:
             return [self._entrant]
         role = "adversary" if self._entrant.role == "learner" else "learner"
-        classes = [cls for cls in catalogue() if cls.role == role and is_built_in(cls) and track.admits(cls)]
-        classes = [cls for cls in classes if needs_no_settings(cls.__init__, BEFORE_SETTINGS)]
+        classes = [cls for cls in every_player(role) if is_built_in(cls) and track.admits(cls)]
         if role == "learner":
             classes = sorted(classes, key=lambda cls: cls.name != "uniform")[:RIVALS]
         return [one for cls in classes for one in resolve_players(cls, role, Path())]

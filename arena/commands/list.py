@@ -7,9 +7,8 @@ from typing import Any
 from arena.commands.suites import named_suites
 from arena.errors import InputError, suggestion
 from arena.naming.catalogue import catalogue, tracks_of
-from arena.naming.entrants import BEFORE_SETTINGS
 from arena.naming.games import game_constructors
-from arena.naming.settings import parameters
+from arena.naming.settings import BEFORE_SETTINGS, parameters
 from arena.players import kind_of
 from arena.tracks import all_tracks
 

@@ -63,7 +63,7 @@ def play(
     `plot` names a PNG, PDF or SVG file in which to draw the first match's average payoff or mean set.
     """
     pairing, plan = single_pairing(game, learner, adversary, horizon, seeds, seed, compile)
-    suite = plan.suite
+    suite, stride = plan.suite, 1 + plan.suite.seeds // 1000
     path, outcomes, referee = picture_path(plot, pairing.game, of_match=True), [], Referee(Clock())
     # Together, seeds of self-play would share one match, and `seconds` would count it for each.
     stream = referee.play(pairing, range(suite.seeds), reads_ahead=not pairing.game.track.seats)
@@ -72,13 +72,15 @@ def play(
             if outcome.status != OK:
                 raise failure_of(pairing, outcome)
             outcomes.append(outcome)
-            report("Playing", len(outcomes), suite.seeds)
+            if not len(outcomes) % stride:
+                report("Playing", len(outcomes), suite.seeds)
         if path:
             rounds = np.unique(np.geomspace(1, pairing.horizon, PATH_POINTS).round()).astype(np.int64)
             title = f"{pairing.learner.label} against {pairing.adversary.label} on {pairing.game.label}"
             save_picture(path, pairing.game, title, rounds, referee.trace(pairing, 0, rounds).tallies)
     values = np.array([outcome.value for outcome in outcomes])
-    track, details = pairing.game.track, np.array([np.frombuffer(outcome.details) for outcome in outcomes])
+    details = np.frombuffer(bytearray().join([outcome.details for outcome in outcomes]))
+    track, details = pairing.game.track, details.reshape(len(values), len(details) // len(values))
     if track.details == "frequencies":
         details = details.reshape(len(details), track.sizes(pairing.game.game).play, -1)
     elif track.details == "last_gaps":

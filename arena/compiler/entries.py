@@ -8,9 +8,11 @@ from numba import types
 from numba.extending import intrinsic
 
 from arena.compiler.selftype import Self, as_self, lower_call
+from arena.compiler.vectors import is_vector
 from arena.errors import Foul
 from arena.players import Vector
-from arena.referee.protocol import FINE, WRONG_LENGTH, Call, Returns, copy_into, write_index
+from arena.referee.protocol import FINE, WRONG_LENGTH, Call, Returns, write_index
+from arena.vectors import copy_into
 
 BUFFERS = ("_arena_given", "_arena_move")
 """Fields of every block: the vector that a method is handed, and the one that its move goes to."""
@@ -20,11 +22,23 @@ def _ignore(_result: Any, _move: Vector) -> int:
     return FINE
 
 
-def _write_vector(result: Any, move: Vector) -> int:
+def _wrong_length(result: Any, move: Vector) -> int:
+    move[0] = len(result)
+    return WRONG_LENGTH
+
+
+def _write_vector(result: Vector, move: Vector) -> int:
     if len(result) != len(move):
-        move[0] = len(result)
-        return WRONG_LENGTH
+        return _wrong_length(result, move)
     copy_into(move, result)
+    return FINE
+
+
+def _write_sequence(result: Any, move: Vector) -> int:
+    if len(result) != len(move):
+        return _wrong_length(result, move)
+    for i in range(len(move)):
+        move[i] = result[i]
     return FINE
 
 
@@ -35,7 +49,7 @@ def _writer(call: Call, player: Self) -> Any:
     def write(context: Any, result: Any, move: Any) -> Any:
         is_sequence = isinstance(result, types.List | types.UniTuple) or getattr(result, "ndim", 0) == 1
         if is_sequence and isinstance(result.dtype, types.Float | types.Integer | types.Boolean):
-            writer = player.translator.translate(_write_vector)
+            writer = player.translator.translate(_write_vector if is_vector(result) else _write_sequence)
         elif isinstance(result, types.Integer) and call.returns is Returns.DISTRIBUTION:
             writer = player.translator.translate(write_index)
         else:

@@ -29,6 +29,7 @@ _SCALARS = {
     np.random.Generator: "Generator",
 }
 _ELEMENTS = {np.dtype(name): name for name in ("float64", "int64", "bool")}
+_word_at = ctypes.c_int64.from_address
 _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
@@ -69,8 +70,13 @@ def generator_address(rng: np.random.Generator) -> int:
     return int(_capsule_pointer(rng.bit_generator.capsule, b"BitGenerator"))
 
 
+def data_address(array: NDArray[Any]) -> int:
+    """`array.ctypes.data`, in a fifth of the time."""
+    return _word_at(id(array) + object.__basicsize__).value
+
+
 def row_addresses(table: NDArray[Any]) -> NDArray[np.int64]:
-    return np.arange(len(table)) * table.strides[0] + table.ctypes.data
+    return np.arange(len(table)) * table.strides[0] + data_address(table)
 
 
 def owner_of(array: Any) -> Any:
@@ -100,7 +106,7 @@ class Layout:
             value, field = values[name], self.fields[name]
             if isinstance(field, ArrayField):
                 value = value.packed if field.packed else value
-                words += (0, value.ctypes.data, *value.shape, *value.strides)
+                words += (0, data_address(value), *value.shape, *value.strides)
             elif field == "Generator":
                 words.append(generator_address(value))
             else:

@@ -3,13 +3,20 @@
 Each draws exactly as NumPy does, so both modes of a player see the same coins.
 """
 
+import ctypes
 import math
 from typing import Any
 
 import numpy as np
+from llvmlite import binding, ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, overload_method, register_model
 from numba.np.random.generator_core import NumPyRandomGeneratorTypeModel
+
+from arena.compiler.sfc import uniform
+from arena.compiler.sweeps import FLOAT, WORD
+from arena.compiler.translate import INLINED
 
 _NUMBAS = types.NumPyRandomGeneratorType("NumPyRandomGeneratorType")
 
@@ -30,6 +37,37 @@ def _plain(_context: Any, rng: Any) -> Any:
 
 def _omitted(argument: Any) -> bool:
     return argument is None or isinstance(argument, types.NoneType | types.Omitted)
+
+
+binding.add_symbol(
+    "arena_sfc64_double", ctypes.cast(np.random.SFC64(0).ctypes.next_double, ctypes.c_void_p).value
+)
+
+
+@intrinsic
+def _sfc64_state(_context: Any, rng: Any) -> Any:
+    """The address of its state if it is an SFC64, as a match's generator is, and otherwise 0."""
+
+    def codegen(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        held = context.make_helper(builder, rng, args[0]).bit_generator
+        bits = context.make_helper(builder, types.NumPyRandomBitGeneratorType("bit_generator"), held)
+        known = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(FLOAT, [WORD]), "arena_sfc64_double"
+        )
+        is_known = builder.icmp_unsigned("==", bits.fnptr_next_double, builder.ptrtoint(known, WORD))
+        return builder.select(is_known, bits.state, WORD(0))
+
+    return types.int64(rng), codegen
+
+
+@overload_method(Rng, "random", **INLINED)
+def _random(rng: Any, size: Any = None, dtype: Any = np.float64) -> Any:
+    def one(rng: Any, size: Any = None, dtype: Any = np.float64) -> Any:
+        state = _sfc64_state(rng)
+        return uniform(state) if state else _plain(rng).random()
+
+    is_usual = _omitted(size) and (dtype is np.float64 or _omitted(dtype))
+    return one if is_usual else lambda rng, size=None, dtype=np.float64: _plain(rng).random(size, dtype)
 
 
 @overload_method(Rng, "integers", strict=False)

@@ -5,36 +5,58 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import carray, types
 from numba.core import cgutils
 from numba.core.compiler import CompileResult
 from numba.extending import intrinsic
 
+from arena.compiler.fields import data_address
 from arena.compiler.native import ENTRY, address_of, checked, kernel
-from arena.compiler.selftype import WORD
+from arena.compiler.sweeps import FLOAT, INDEX, WORD
 from arena.players import Vector
 from arena.referee.protocol import FINE, Call, Returns, write_index
 
 # The words of a block. All but the last two are the `id`s of objects.
-PLAYER, NAME, GIVEN, OTHERWISE, COPY, ARRAY, FLOAT64, LIST, FLOAT, INT, INT64, MOVE, LENGTH = range(13)
+PLAYER, NAME, GIVEN, OTHERWISE, COPY, ARRAY, FLOAT64, LIST, REAL, INT, INT64, MOVE, LENGTH = range(13)
 _CONSTANTS = ("copy", np.ndarray, np.dtype(np.float64), list, float, int, np.int64)
 # Words of any object's header, and of an array's, as NumPy's C interface fixes them.
 _TYPE = object.__basicsize__ // 8 - 1
 _DATA, _AXES, _SHAPE, _STRIDES, _, _DTYPE = range(_TYPE + 1, _TYPE + 7)
 
-_call_method, _call_one, _list_item, _list_size, _as_index, _as_float, _is_subtype, _decref = (
-    types.ExternalFunction(name, returned(*[types.int64] * count))
-    for name, returned, count in (
-        ("PyObject_VectorcallMethod", types.int64, 4),
-        ("PyObject_CallOneArg", types.int64, 2),
-        ("PyList_GetItem", types.int64, 2),
-        ("PyList_Size", types.int64, 1),
-        ("PyNumber_AsSsize_t", types.int64, 2),
-        ("PyFloat_AsDouble", types.float64, 1),
-        ("PyType_IsSubtype", types.int32, 2),
-        ("Py_DecRef", types.none, 1),
-    )
-)
+_OBJECT = cgutils.voidptr_t
+
+
+def _declared(builder: Any, name: str, returned: Any, *taken: Any) -> Any:
+    return cgutils.get_or_insert_function(builder.module, ir.FunctionType(returned, taken), name)
+
+
+def _from_c(name: str, returned: Any, *taken: Any) -> Any:
+    """A function of Python's C interface, which compiled code calls with `id`s for objects."""
+
+    @intrinsic
+    def call(_context: Any, *_words: Any) -> Any:
+        def codegen(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+            words = zip(cgutils.unpack_tuple(builder, args[0]), taken, strict=True)
+            values = [word if kind == WORD else builder.inttoptr(word, kind) for word, kind in words]
+            result = builder.call(_declared(builder, name, returned, *taken), values)
+            if returned == ir.VoidType():
+                return WORD(0)
+            return builder.ptrtoint(result, WORD) if returned == _OBJECT else result
+
+        kind = {FLOAT: types.float64, INDEX: types.int32}.get(returned, types.int64)
+        return kind(types.StarArgTuple.from_types([types.int64] * len(taken))), codegen
+
+    return call
+
+
+_call_one = _from_c("PyObject_CallOneArg", _OBJECT, _OBJECT, _OBJECT)
+_list_item = _from_c("PyList_GetItem", _OBJECT, _OBJECT, WORD)
+_list_size = _from_c("PyList_Size", WORD, _OBJECT)
+_as_index = _from_c("PyNumber_AsSsize_t", WORD, _OBJECT, _OBJECT)
+_as_float = _from_c("PyFloat_AsDouble", FLOAT, _OBJECT)
+_is_subtype = _from_c("PyType_IsSubtype", INDEX, _OBJECT, _OBJECT)
+_decref = _from_c("Py_DecRef", ir.VoidType(), _OBJECT)
 
 
 class PlainMethod:
@@ -44,9 +66,9 @@ class PlainMethod:
         self, player: object, call: Call, given: Vector, move: Vector, otherwise: Callable[[Any], int]
     ) -> None:
         self._held = (player, call.method, given, otherwise, *_CONSTANTS), move
-        self._words = np.array([*map(id, self._held[0]), move.ctypes.data, len(move)])
+        self._words = np.array([*map(id, self._held[0]), data_address(move), len(move)])
         function, self.address = _compiled(call.arguments, call.returns)
-        self._entry, self.block = function.entry_point, self._words.ctypes.data
+        self._entry, self.block = function.entry_point, data_address(self._words)
 
     def __call__(self, index: int, real: float) -> int:
         fault: int = self._entry(self.block, index, real)
@@ -74,7 +96,7 @@ def _compiled(arguments: Any, returns: Returns) -> tuple[CompileResult, int]:
         _decref(result)
         return fault
 
-    function = kernel(entry, ENTRY)
+    function = kernel(entry, ENTRY, allocates=True)
     return function, address_of(function)
 
 
@@ -93,7 +115,7 @@ def _copied(block: int, result: int, move: Vector, takes_index: bool) -> bool:
     if kind == _word(block, LIST) and _list_size(result) == len(move):
         for i in range(len(move)):
             item = _list_item(result, i)
-            if not _is_subtype(_word(item, _TYPE), _word(block, FLOAT)):
+            if not _is_subtype(_word(item, _TYPE), _word(block, REAL)):
                 return False
             move[i] = _as_float(item)
         return True
@@ -119,7 +141,7 @@ def _floats_at(_context: Any, _address: Any) -> Any:
 
 @intrinsic
 def _invoke(_context: Any, block: Any, arguments: Any) -> Any:
-    """Call the method by its name, and return the result's `id` or 0. Any vector stands for a copy of GIVEN."""
+    """Call the method by name, and return the result's `id` or 0. A vector stands for a copy of GIVEN."""
 
     def codegen(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         python, words = context.get_python_api(builder), builder.inttoptr(args[0], WORD.as_pointer())
@@ -129,11 +151,13 @@ def _invoke(_context: Any, block: Any, arguments: Any) -> Any:
             name, receiver = (builder.load(builder.gep(words, [WORD(at)])) for at in (name, receiver))
             for at, item in enumerate([receiver, *(builder.ptrtoint(one, WORD) for one in boxed)]):
                 builder.store(item, builder.gep(slots, [WORD(at)]))
-            call = context.get_function(_call_method, _call_method.sig)
-            return call(builder, [name, builder.ptrtoint(slots, WORD), WORD(1 + len(boxed)), WORD(0)])
+            call = _declared(builder, "PyObject_VectorcallMethod", *[WORD] * 5)
+            return builder.call(call, [name, builder.ptrtoint(slots, WORD), WORD(1 + len(boxed)), WORD(0)])
 
         boxed = []
-        for kind, value in zip(arguments, cgutils.unpack_tuple(builder, args[1], len(arguments)), strict=True):
+        for kind, value in zip(
+            arguments, cgutils.unpack_tuple(builder, args[1], len(arguments)), strict=True
+        ):
             if isinstance(kind, types.Array):
                 boxed.append(builder.inttoptr(method(COPY, GIVEN, []), python.pyobj))
             else:

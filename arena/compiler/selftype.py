@@ -25,10 +25,10 @@ from numpy import dtype
 from arena.compiler.fields import ALLOWED, ArrayField, Field, Layout, Unsupported
 from arena.compiler.generators import Rng
 from arena.compiler.packed import PACKED_TYPES
+from arena.compiler.sweeps import WORD
 from arena.compiler.translate import Translator
 from arena.errors import Foul
 
-WORD = ir.IntType(64)
 _SCALARS = {
     "float": types.float64,
     "int": types.int64,

@@ -5,29 +5,30 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from arena.compiler.sweeps import FLOAT, WORD
+
 STATE_WORDS = 5
-_WORD, _WARM_UP = ir.IntType(64), 12
+_WARM_UP = 12
 
 
 def _next_word(builder: Any, words: list[Any]) -> Any:
     a, b, c, count = map(builder.load, words[:4])
     result = builder.add(builder.add(a, b), count)
-    rotated = builder.or_(builder.shl(c, _WORD(24)), builder.lshr(c, _WORD(40)))
-    builder.store(builder.xor(b, builder.lshr(b, _WORD(11))), words[0])
-    builder.store(builder.add(c, builder.shl(c, _WORD(3))), words[1])
+    rotated = builder.or_(builder.shl(c, WORD(24)), builder.lshr(c, WORD(40)))
+    builder.store(builder.xor(b, builder.lshr(b, WORD(11))), words[0])
+    builder.store(builder.add(c, builder.shl(c, WORD(3))), words[1])
     builder.store(builder.add(rotated, result), words[2])
-    builder.store(builder.add(count, _WORD(1)), words[3])
+    builder.store(builder.add(count, WORD(1)), words[3])
     return result
 
 
 def _words_at(builder: Any, address: Any) -> list[Any]:
-    first = builder.inttoptr(address, _WORD.as_pointer())
-    return [builder.gep(first, [_WORD(at)]) for at in range(STATE_WORDS)]
+    first = builder.inttoptr(address, WORD.as_pointer())
+    return [builder.gep(first, [WORD(at)]) for at in range(STATE_WORDS)]
 
 
 @intrinsic
@@ -35,8 +36,8 @@ def uniform(_context: Any, _state: Any) -> Any:
     """The next draw from [0, 1)."""
 
     def codegen(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        bits = builder.lshr(_next_word(builder, _words_at(builder, args[0])), _WORD(11))
-        return builder.fmul(builder.sitofp(bits, ir.DoubleType()), ir.DoubleType()(2.0**-53))
+        bits = builder.lshr(_next_word(builder, _words_at(builder, args[0])), WORD(11))
+        return builder.fmul(builder.sitofp(bits, FLOAT), FLOAT(2.0**-53))
 
     return types.float64(types.int64), codegen
 
@@ -44,7 +45,7 @@ def uniform(_context: Any, _state: Any) -> Any:
 @intrinsic
 def _start(_context: Any, _state: Any, _a: Any, _b: Any, _c: Any) -> Any:
     def codegen(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        for value, word in zip((*args[1:], _WORD(1), _WORD(0)), _words_at(builder, args[0]), strict=True):
+        for value, word in zip((*args[1:], WORD(1), WORD(0)), _words_at(builder, args[0]), strict=True):
             builder.store(value, word)
         return context.get_dummy_value()
 

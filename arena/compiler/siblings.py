@@ -1,17 +1,20 @@
 """The blocks of one built-in player in several matches, made from the first without binding each."""
 
 from collections.abc import Iterable
+from itertools import repeat
+from operator import attrgetter, is_
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.compiler.entries import BUFFERS
-from arena.compiler.fields import ArrayField, generator_address, owner_of, row_addresses
+from arena.compiler.fields import ArrayField, data_address, generator_address, owner_of, row_addresses
 from arena.compiler.program import Instance
 from arena.players import Vector
 
 MOST_BYTES = 2**25
+_form = attrgetter("dtype", "shape", "strides", "flags.writeable")
 
 
 class Apart(Exception):
@@ -28,7 +31,10 @@ class Siblings:
             for name, field in self._layout.fields.items()
             if isinstance(field, ArrayField) and field.writable and name not in BUFFERS
         }
-        if first.binary.owners or len(move) * sum(one.nbytes for one in self._changeable.values()) > MOST_BYTES:
+        if (
+            first.binary.owners
+            or len(move) * sum(one.nbytes for one in self._changeable.values()) > MOST_BYTES
+        ):
             raise Apart
         self.blocks = np.empty((len(move), len(first.block)), np.int64)
         self.blocks[:] = first.block
@@ -50,7 +56,7 @@ class Siblings:
             if id(owner) not in shifts:
                 self._kept.append(copies := np.empty((len(self.blocks) - 1, owner.size), owner.dtype))
                 copies[:] = owner.ravel("K")
-                shifts[id(owner)] = row_addresses(copies) - owner.ctypes.data
+                shifts[id(owner)] = row_addresses(copies) - data_address(owner)
             self._column(name, 1)[1:] += shifts[id(owner)]
         addresses = list(map(generator_address, generators))
         for name, field in self._layout.fields.items():
@@ -59,24 +65,18 @@ class Siblings:
 
     def as_built(self, others: list[Any]) -> None:
         """The others take the attributes of these players."""
-        self._kept.append(others)
         for name in self._layout.offsets.keys() - BUFFERS:
             first, field = self._values[name], self._layout.fields[name]
-            values = [getattr(player, name) for player in others]
-            if all(value is first for value in values):
+            self._kept.append(values := list(map(attrgetter(name), others)))
+            if all(map(is_, values, repeat(first))):
                 continue
-            self._kept.append(values)
             if set(map(type, values)) != {type(first)}:
                 raise Apart
             if isinstance(field, ArrayField):
-                if field.packed or any(_form(value) != _form(first) for value in values):
+                if field.packed or set(map(_form, values)) != {_form(first)}:
                     raise Apart
-                self._column(name, 1)[1:] = [value.ctypes.data for value in values]
+                self._column(name, 1)[1:] = list(map(data_address, values))
             elif field == "Generator":
                 self._column(name)[1:] = list(map(generator_address, values))
             else:
                 self._column(name).view(float if field == "float" else np.int64)[1:] = values
-
-
-def _form(array: Vector) -> object:
-    return array.dtype, array.shape, array.strides, array.flags.writeable

@@ -12,6 +12,7 @@ from numba.core.compiler import CompileResult
 from numba.core.extending import _Intrinsic
 from numba.np.ufunc.dufunc import DUFunc
 
+from arena.compiler.vectors import COMPILED_FORMS
 from arena.errors import Foul
 from arena.fingerprint import MISSING, look_up, package_of, unwrapped, usage
 from arena.kernels import Kernel, call_python
@@ -76,6 +77,8 @@ class Translator:
             from arena.compiler.native import call_object
 
             value = call_object
+        if isinstance(value, FunctionType):
+            value = COMPILED_FORMS.get(value, value)
         plain = value if isinstance(value, _Intrinsic | DUFunc | Kernel) else unwrapped(value)
         if isinstance(plain, FunctionType) and is_translated(plain.__globals__.get("__name__", "")):
             value = self.translate(plain)

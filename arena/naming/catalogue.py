@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from arena.errors import InputError, suggestion
+from arena.naming.settings import BEFORE_SETTINGS, needs_no_settings
 from arena.players import Adversary, Learner
 from arena.tracks import all_tracks
 
@@ -53,6 +54,12 @@ def catalogue() -> tuple[Any, ...]:
                     f"'{cls.name}'. Rename or uninstall one."
                 )
     return tuple(players)
+
+
+def every_player(role: str) -> list[Any]:
+    """Those that need no settings."""
+    of_role = (cls for cls in catalogue() if cls.role == role)
+    return [cls for cls in of_role if needs_no_settings(cls.__init__, BEFORE_SETTINGS)]
 
 
 def tracks_of(cls: type) -> list[str]:

@@ -92,7 +92,7 @@ class DataFile(DataPath):
     _copy: tempfile.TemporaryDirectory[str] | None = None
 
     def _identify(self, path: Path) -> str:
-        self.content = read_bytes(path)
+        self._verified, self.content = version_of(path), read_bytes(path)
         return hashlib.sha256(self.content).hexdigest()
 
     def local_path(self) -> str:

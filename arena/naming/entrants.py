@@ -15,14 +15,12 @@ from arena.errors import InputError
 from arena.fingerprint import Fingerprint, digest, is_library, package_of
 from arena.games import Game
 from arena.naming.datafiles import DataPath, map_leaves, with_files
-from arena.naming.settings import defaults
+from arena.naming.settings import BEFORE_SETTINGS, defaults
 from arena.naming.specs import format_spec
 from arena.naming.userfiles import UserFile
 from arena.parcels import wrap
 from arena.players import compiled
 
-BEFORE_SETTINGS = 4
-"""The parameters of `__init__` that are not settings: self, game, horizon and rng."""
 # Defaults that are passed like settings, so that each match gets its own copy.
 _PASSED_DEFAULTS = (list, dict, set, np.ndarray, DataPath)
 

@@ -13,8 +13,8 @@ from arena.attacks.script import Attack
 from arena.errors import InputError, suggestion
 from arena.naming.catalogue import catalogue, is_player, named, players_in, tracks_of
 from arena.naming.datafiles import find_file, need_file, read_document, with_files
-from arena.naming.entrants import BEFORE_SETTINGS, Entrant
-from arena.naming.settings import check_names, check_values
+from arena.naming.entrants import Entrant
+from arena.naming.settings import BEFORE_SETTINGS, check_names, check_values
 from arena.naming.specs import Grid, Spec, parse
 from arena.naming.userfiles import UserFile, module_file
 from arena.players import CostAdversary, LossAdversary, OutcomeAdversary

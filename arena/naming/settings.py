@@ -3,15 +3,19 @@
 import inspect
 import typing
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from arena.errors import InputError, suggestion
 
+BEFORE_SETTINGS = 4
+"""The parameters of a player's `__init__` that are not settings: self, game, horizon and rng."""
+signature = lru_cache(maxsize=1024)(inspect.signature)
+
 
 def parameters(function: Callable[..., Any], skip: int = 0) -> dict[str, inspect.Parameter]:
     """The parameters after the first `skip` that can be given by name."""
-    found = list(inspect.signature(function).parameters.values())
+    found = list(signature(function).parameters.values())
     return {
         parameter.name: parameter
         for position, parameter in enumerate(found)
@@ -31,7 +35,7 @@ def needs_no_settings(function: Callable[..., Any], skip: int = 0) -> bool:
 
 def check_names(owner: str, function: Callable[..., Any], given: Mapping[str, Any], skip: int = 0) -> None:
     known = parameters(function, skip)
-    takes_any = any(p.kind is p.VAR_KEYWORD for p in inspect.signature(function).parameters.values())
+    takes_any = any(p.kind is p.VAR_KEYWORD for p in signature(function).parameters.values())
     for name in given:
         if name not in known and not takes_any:
             raise InputError(f"{owner} has no setting '{name}'. {suggestion(name, known)}")

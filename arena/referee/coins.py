@@ -1,4 +1,4 @@
-"""Players' generators, the global ones that wrapped libraries draw from, and whether a learner draws coins."""
+"""Players' generators, the global ones that libraries draw from, and whether a learner draws coins."""
 
 import ctypes
 import pickle
@@ -64,7 +64,7 @@ class OwnGlobals:
 
 
 class Purse:
-    """Generators for built-in players. They are seeded anew for each match, which is quicker than making one."""
+    """Generators for built-in players. Seeding one anew for each match is quicker than making one."""
 
     def __init__(self) -> None:
         self._generators: list[np.random.Generator] = []

@@ -16,11 +16,12 @@ from arena.compiler.native import call, handle_signals, kernel
 from arena.compiler.sfc import uniform
 from arena.players import Vector
 from arena.referee.clock import ADVERSARY, LEARNER, ROUND, TURN
-from arena.referee.pairing import ABREAST
-from arena.referee.protocol import FINE, WRONG_VALUES, Track, copy_into, write_index
+from arena.referee.protocol import FINE, WRONG_VALUES, Track, write_index
+from arena.vectors import copy_into
 
 # What the adversary is shown. REPLAY plays back the moves that were recorded on a tape.
 BLIND, FORECAST, PEEK, REPLAY = range(4)
+ABREAST = 16
 
 
 class Port(NamedTuple):
@@ -54,24 +55,31 @@ class Sheet(NamedTuple):
     """In a match's row, these two have one for each checkpoint, or none."""
     # The matches share the rest.
     data: Vector
-    scratch: Vector
     dice: Vector
     checkpoints: NDArray[np.int64]
     progress: NDArray[np.int64]
 
 
 _SHEET = types.NamedTuple(
-    (_WORDS, _WORDS, _VECTOR, _TABLE, *[_STACK] * 3, *[_VECTOR] * 3, _WORDS, _WORDS), Sheet
+    (_WORDS, _WORDS, _VECTOR, _TABLE, *[_STACK] * 3, _VECTOR, _VECTOR, _WORDS, _WORDS), Sheet
 )
 
 
 def compiled_loop(track: Track) -> Callable[..., int]:
     """It returns the first fault, or FINE."""
-    return _specialised(track.read_play, track.settle, track.watch.takes_vector)
+    return _specialised(track.read_play, track.settle, track.dice, track.watch.takes_vector)
+
+
+def _show(play: Vector, action: int, given: Vector) -> None:
+    """The action if there is one, and otherwise the play."""
+    if action < 0:
+        copy_into(given, play)
+    else:
+        write_index(action, given)
 
 
 @cache
-def _specialised(read_play: Any, settle: Any, watches_points: bool) -> Callable[..., int]:
+def _specialised(read_play: Any, settle: Any, dice: int, watches_points: bool) -> Callable[..., int]:
     def play_rounds(
         learner: Port, adversary: Port, sheet: Sheet, sight: int, tape: Vector, start: int, stop: int
     ) -> int:
@@ -89,26 +97,27 @@ def _specialised(read_play: Any, settle: Any, watches_points: bool) -> Callable[
                         return fault
                 for m in matches:
                     coin = uniform(sheet.coins[m])
-                    legal, reals[m], actions[m] = read_play(sheet.data, learner.move[m], sheet.scratch, coin)
+                    legal, reals[m], actions[m] = read_play(sheet.data, learner.move[m], coin)
                     if not legal:
                         return WRONG_VALUES
 
                 progress[TURN] = ADVERSARY
-                for m in matches:
-                    if sight == REPLAY:
+                if FORECAST <= sight <= PEEK:
+                    for m in matches:
+                        _show(learner.move[m], actions[m] if sight == PEEK else -1, adversary.given[m])
+                if sight == REPLAY:
+                    for m in matches:
                         copy_into(adversary.move[m], tape[m, t - start])
-                        continue
-                    if sight == FORECAST or (sight == PEEK and actions[m] < 0):
-                        copy_into(adversary.given[m], learner.move[m])
-                    elif sight == PEEK:
-                        write_index(actions[m], adversary.given[m])
-                    fault = call(adversary.moves, adversary.moves_blocks[m], 0, 0.0)
-                    if fault:
-                        return fault
+                else:
+                    for m in matches:
+                        fault = call(adversary.moves, adversary.moves_blocks[m], 0, 0.0)
+                        if fault:
+                            return fault
                     if len(tape):
-                        copy_into(tape[m, t - start], adversary.move[m])
+                        for m in matches:
+                            copy_into(tape[m, t - start], adversary.move[m])
                 for m in matches:
-                    for die in range(len(sheet.dice)):
+                    for die in range(dice):
                         sheet.dice[die] = uniform(sheet.coins[m])
                     legal, reals[m] = settle(
                         sheet.data, sheet.tallies[m], learner.move[m], reals[m], actions[m],

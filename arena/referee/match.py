@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
-from itertools import repeat
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -162,9 +162,12 @@ class Match:
         self._in_use.append(siblings)
         if siblings and coin_state(rng, False) != untouched:
             others = self._generators(entrant, stream, self._seeds[1:])
-            siblings.as_built(list(map(entrant.build, repeat(view), repeat(pairing.horizon), others)))
+            build = partial(entrant.cls, view, pairing.horizon, **entrant.arguments())
+            siblings.as_built(list(map(build, others)))
         elif siblings:  # Its `__init__` drew nothing, so it starts every match alike.
-            siblings.as_copies(self._generators(entrant, stream, self._seeds[1:]) if siblings.draws_coins else ())
+            siblings.as_copies(
+                self._generators(entrant, stream, self._seeds[1:]) if siblings.draws_coins else ()
+            )
         return compiled_port(first, siblings, given, move)
 
     def _guards(self, entrant: Entrant) -> list[Guard]:

@@ -27,7 +27,7 @@ def _take(port: Port, sums: Vector, latest: Vector, weight: float) -> int:
     if fault:
         return fault
     play = port.move[0]
-    legal, mass, _ = draw(play, latest, 0.0)
+    legal, mass, _ = draw(play, 0.0)
     if not legal:
         return WRONG_VALUES
     for i in range(len(latest)):

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import repeat
 from typing import NamedTuple
 
+import numpy as np
+
 from arena.players import Vector
 
 # A match's status. UNMET is an informed adversary with a learner that draws coins of its own.
@@ -35,12 +37,12 @@ def finished(
     """From a row of scores for each seed."""
     rest = (seconds, *Outcome(0)[Outcome._fields.index("seconds") + 1 :])
     columns = seeds, repeat(OK), curves[:, -1].tolist(), sampled.tolist(), _rows(curves), _rows(details)
-    return list(map(Outcome._make, zip(*columns, *map(repeat, rest), strict=False)))
+    return list(map(tuple.__new__, repeat(Outcome), zip(*columns, *map(repeat, rest), strict=False)))
 
 
 def _rows(table: Vector) -> list[bytes]:
-    data, size = table.tobytes(), table[0].nbytes
-    return [data[at : at + size] for at in range(0, len(data), size)] if size else [b""] * len(table)
+    rows = np.ascontiguousarray(table.reshape(len(table), table[0].size))
+    return rows.view(f"V{rows[0].nbytes}")[:, 0].tolist() if rows.size else [b""] * len(rows)
 
 
 def timed_out(seed: int, role: str, limit: float | None, traceback: str = "") -> Outcome:

@@ -16,11 +16,9 @@ from arena.naming.games import NamedGame
 from arena.players import is_built_in, is_compiled, takes_forecast
 from arena.referee.protocol import REFEREE_VERSION
 
-
-ABREAST = 4
-"""How many matches the loop takes through each round together."""
-GROUP_ROUNDS, GROUP_MATCHES, GROUP_NUMBERS = 2**17, 512, 2**13
-"""Limits on the matches that are set up together. The last is on the length of their tallies."""
+GROUP_ROUNDS, GROUP_NUMBERS = 2**19, 2**13
+"""Limits on a group of matches: on their rounds, and on the length of their tallies."""
+SMALLEST_GROUP, LARGEST_GROUP = 4, 512
 
 
 def _entropy(text: str) -> bytes:
@@ -91,8 +89,8 @@ class Pairing:
             return 1
         track, game = self.game.track, self.game.game
         tally = sum(track.sizes(seat).tally for seat in (track.seats(game) if track.seats else [game]))
-        most = min(GROUP_MATCHES, GROUP_NUMBERS // tally, max(ABREAST, GROUP_ROUNDS // self.horizon))
-        return most - most % ABREAST or 1
+        wanted = min(max(GROUP_ROUNDS // self.horizon, SMALLEST_GROUP), LARGEST_GROUP)
+        return min(1 << wanted.bit_length() - 1, GROUP_NUMBERS // tally or 1)
 
     def _stream(self, role: str) -> tuple[object, ...]:
         """No learner enters a seed, so all meet the same sequences and none moves another's."""

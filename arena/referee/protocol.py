@@ -54,11 +54,6 @@ def index_and_real(given: Vector, index: int, real: float) -> tuple[int, float]:
     return (index, real)
 
 
-def copy_into(target: Vector, source: Vector) -> None:
-    for i in range(len(source)):
-        target[i] = source[i]
-
-
 def write_index(index: int, move: Vector) -> int:
     """Turn an action's index into the distribution that plays it surely."""
     if index < 0 or index >= len(move):
@@ -76,8 +71,6 @@ class Sizes(NamedTuple):
     move: int
     feedback: int
     tally: int
-    dice: int = 0
-    """The uniform draws that `settle` needs each round, to sample an outcome or a signal."""
 
 
 class Scores(NamedTuple):
@@ -147,6 +140,8 @@ class Track:
     """From a game, a horizon and its class: payoff range times rate. None if all tie or none learns."""
     data: Callable[[Any], Vector] = lambda game: np.empty(0)
     """The numbers of a game that `settle` and `read_play` read."""
+    dice: int = 0
+    """The uniform draws that `settle` needs each round, to sample an outcome or a signal."""
     horizons: tuple[int, ...] = (10_000,)
     """For a suite that gives none."""
     checkpoints: Callable[[int], NDArray[np.int64]] = spread_checkpoints
@@ -171,7 +166,7 @@ class Track:
     watch: Call = Call("observe", the_index, ("action",))
     """The adversary's `observe`. If it takes a vector, it gets the learner's point."""
     read_play: Callable[..., tuple[bool, float, int]] = draw_action
-    """Compiled into the loop: `read_play(data, play, scratch, coin)` returns whether the learner's
+    """Compiled into the loop: `read_play(data, play, coin)` returns whether the learner's
     move is legal, its total mass, and the action drawn, or -1 if there is none."""
     explain_play: Callable[[Vector], str] = explain_distribution
 

@@ -46,7 +46,7 @@ class Referee:
     def play(
         self, pairing: Pairing, seeds: Iterable[int], reads_ahead: bool = True
     ) -> Generator[Outcome, None, None]:
-        """The outcome of each seed. Unless it `reads_ahead`, it takes a seed only when the last is consumed."""
+        """Each seed's outcome. Unless it `reads_ahead`, it takes none before the last is consumed."""
         seeds, rerun = iter(seeds), pairing.compiling
         if (first := next(seeds, None)) is None:
             return

@@ -59,8 +59,7 @@ class Table:
             plays=np.zeros((count, len(checkpoints) * tracing, sizes.play)),
             moves=np.zeros((count, len(checkpoints) * tracing, sizes.move)),
             data=np.array(game.track.data(game.game), np.float64).ravel(),
-            scratch=np.zeros(sizes.play),
-            dice=np.zeros(sizes.dice),
+            dice=np.zeros(game.track.dice),
             checkpoints=checkpoints,
             progress=clock.progress,
         )

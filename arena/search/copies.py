@@ -20,7 +20,7 @@ from arena.players import Vector
 from arena.referee.clock import LEARNER, ROUND, TURN, Clock
 from arena.referee.coins import coin_state, holds_another_generator
 from arena.referee.pairing import HashedSeed
-from arena.referee.protocol import WRONG_VALUES, copy_into
+from arena.referee.protocol import WRONG_VALUES
 from arena.referee.seats import plain_hook
 from arena.referee.table import buffers, explain
 from arena.search.subject import Subject
@@ -143,10 +143,9 @@ class Copies:
         """What the referee would tally and reveal. `die` decides any signal that is drawn."""
         shape = (len(plays), len(moves), self.sizes.play if self._draws else 1)
         tallies, given = np.zeros((*shape, self.sizes.tally)), np.zeros((*shape, self.sizes.feedback))
-        reals, dice = np.zeros(shape), np.full(self.sizes.dice, die)
-        plays, moves = np.ascontiguousarray(plays), np.ascontiguousarray(moves)
-        buffer = np.zeros((2, self.sizes.play))
-        if (at := self._settle(self._data, plays, moves, tallies, given, reals, dice, buffer)) >= 0:
+        reals, dice = np.zeros(shape), np.full(self.track.dice, die)
+        plays, moves = np.array(plays, order="C"), np.array(moves, order="C")
+        if (at := self._settle(self._data, plays, moves, tallies, given, reals, dice)) >= 0:
             raise Foul(explain(WRONG_VALUES, plays[at], self.track.explain_play))
         chances = plays / plays.sum(axis=1, keepdims=True) if self._draws else np.ones((len(plays), 1))
         if self._calls[1].takes_vector and self.track.score == "regret":
@@ -185,12 +184,11 @@ def _view(owner: Vector, offset: int, shape: tuple[int, ...], dtype: Any, stride
 def _settle_each(read_play: Any, settle: Any) -> Callable[..., int]:
     def settle_each(
         data: Vector, plays: Vector, moves: Vector, tallies: Vector, given: Vector, reals: Vector,
-        dice: Vector, buffer: Vector,
+        dice: Vector,
     ) -> int:  # fmt: skip
         """Returns the first illegal play, or −1."""
         for copy in range(len(plays)):
-            copy_into(buffer[0], plays[copy])
-            legal, mass, drawn = read_play(data, buffer[0], buffer[1], 0.0)
+            legal, mass, drawn = read_play(data, plays[copy], 0.0)
             if not legal:
                 return copy
             for move in range(len(moves)):
@@ -201,11 +199,11 @@ def _settle_each(read_play: Any, settle: Any) -> Callable[..., int]:
                         a if drawn >= 0 else -1,
                     )
                     reals[copy, move, a] = settle(
-                        data, tally, buffer[0], mass, action, moves[move], shown, dice
+                        data, tally, plays[copy], mass, action, moves[move], shown, dice
                     )[1]
         return -1
 
-    ranks = (1, 2, 2, 4, 4, 3, 1, 2)
+    ranks = (1, 2, 2, 4, 4, 3, 1)
     entry: Any = kernel(
         settle_each, tuple(types.Array(types.float64, rank, "C") for rank in ranks)
     ).entry_point

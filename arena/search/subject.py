@@ -7,11 +7,11 @@ from pathlib import Path
 from arena.attacks.script import Attack
 from arena.errors import InputError
 from arena.fingerprint import digest
-from arena.naming.catalogue import catalogue
-from arena.naming.entrants import BEFORE_SETTINGS, Entrant
+from arena.naming.catalogue import every_player
+from arena.naming.entrants import Entrant
 from arena.naming.games import NamedGame
 from arena.naming.players import attack_entrants, resolve_players
-from arena.naming.settings import defaults, needs_no_settings
+from arena.naming.settings import BEFORE_SETTINGS, defaults
 from arena.naming.specs import format_spec
 from arena.players import is_built_in
 from arena.referee.pairing import Pairing
@@ -51,10 +51,8 @@ class Subject:
     def pool(self, without: Iterable[str] = ()) -> list[Attack]:
         """The track's built-in adversaries, with their numeric defaults written out so that they can vary."""
         track, attacks = self.game.track, []
-        for cls in catalogue():
-            if cls.role != "adversary" or not (is_built_in(cls) and track.admits(cls)) or cls.name in without:
-                continue
-            if needs_no_settings(cls.__init__, BEFORE_SETTINGS):
+        for cls in every_player("adversary"):
+            if is_built_in(cls) and track.admits(cls) and cls.name not in without:
                 standard = defaults(cls.__init__, BEFORE_SETTINGS).items()
                 numbers = {name: value for name, value in standard if type(value) in (int, float)}
                 for one in resolve_players(cls, "adversary", Path(), pooled=True):

@@ -69,7 +69,9 @@ class Trials:
         """Up to the first match that does not finish."""
         if self.halted or (self.hides_coins and kind_of(adversary.cls) == "informed"):
             return
-        with closing(self.referee.play(self.subject.pairing(adversary), seeds, isinstance(seeds, Sequence))) as stream:
+        with closing(
+            self.referee.play(self.subject.pairing(adversary), seeds, isinstance(seeds, Sequence))
+        ) as stream:
             for outcome in stream:
                 self.matches += 1
                 self.meter.rounds += max(self.subject.horizon, SET_UP_ROUNDS) * (

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arena.naming.catalogue import catalogue, tracks_open_to
-from arena.naming.entrants import BEFORE_SETTINGS, Entrant
+from arena.naming.catalogue import catalogue, every_player, tracks_open_to
+from arena.naming.entrants import Entrant
 from arena.naming.players import resolve_players
-from arena.naming.settings import needs_no_settings
 from arena.tournament.suite import means_all
 
 
@@ -22,13 +21,10 @@ def make_roster(
     items: list[Any], role: str, folder: Path, pooled: bool, submitted: Sequence[Entrant] = ()
 ) -> Roster:
     """A submission keeps its label, and stands for any listed player with the same label and key."""
-    every = [
-        cls for cls in catalogue() if cls.role == role and needs_no_settings(cls.__init__, BEFORE_SETTINGS)
-    ]
     distinct: dict[tuple[str, str], Entrant] = {}
     written = []
     for item in items:
-        specs = every if means_all(item) else [item]
+        specs = every_player(role) if means_all(item) else [item]
         found = [entrant for spec in specs for entrant in resolve_players(spec, role, folder, pooled)]
         group = [distinct.setdefault((entrant.name, entrant.key), entrant) for entrant in found]
         if not means_all(item):

@@ -1,5 +1,7 @@
 """The adversarial multi-armed bandit: the learner sees only the loss of the action drawn."""
 
+import numpy as np
+
 from arena.games import LossGame
 from arena.players import BanditLearner, Vector
 from arena.referee.protocol import Call, Minimax, index_and_real
@@ -16,7 +18,7 @@ def settle(
     given: Vector,
     dice: Vector,
 ) -> tuple[bool, float]:
-    return charge(tally, play, mass, action, losses), losses[action]
+    return charge(tally, play, mass, action, losses), losses[np.uint64(action)]
 
 
 def _minimax(game: LossGame, horizon: int) -> Minimax | None:

@@ -13,12 +13,13 @@ from arena.attacks.moves import cost_moves
 from arena.decisions.games import GAMES, LinearGame
 from arena.decisions.oracles import SLACK, holds, largest_cost, least_costs
 from arena.players import CostAdversary, Vector
-from arena.referee.protocol import Call, Returns, Scores, Sizes, Track, copy_into, no_arguments, the_vector
+from arena.referee.protocol import Call, Returns, Scores, Sizes, Track, no_arguments, the_vector
 from arena.tracks.outcomes import HORIZONS
 from arena.tracks.sparring import RandomCosts, RandomPoints
+from arena.vectors import copy_into
 
 
-def read_point(data: Vector, point: Vector, scratch: Vector, coin: float) -> tuple[bool, float, int]:
+def read_point(data: Vector, point: Vector, coin: float) -> tuple[bool, float, int]:
     return holds(data, point), 1.0, -1
 
 

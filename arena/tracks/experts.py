@@ -4,8 +4,9 @@ import math
 
 from arena.games import LossGame
 from arena.players import ExpertsLearner, Vector
-from arena.referee.protocol import Call, Minimax, copy_into, the_vector
+from arena.referee.protocol import Call, Minimax, the_vector
 from arena.tracks.losses import charge, loss_track
+from arena.vectors import copy_into
 
 
 def settle(

@@ -1,7 +1,6 @@
 """Partial monitoring: the learner sees only a signal of its action and the outcome.
 
-The tally is that of the loss tracks, and then room to draw the outcome. The data holds each outcome's
-losses, and then each outcome's signals.
+The tally is that of the loss tracks. The data holds each outcome's losses, and then each outcome's signals.
 """
 
 from dataclasses import replace
@@ -34,7 +33,7 @@ def settle(
     dice: Vector,
 ) -> tuple[bool, float]:
     n_actions = len(play)
-    legal, _, outcome = draw(mixture, tally[n_actions + 1 :], dice[0])
+    legal, _, outcome = draw(mixture, dice[0])
     if not legal:
         return False, 0.0
     charge(tally, play, mass, action, data[outcome * n_actions : (outcome + 1) * n_actions])
@@ -75,9 +74,8 @@ TRACK = replace(
     adversary=OutcomeAdversary,
     feedback=SIGNAL,
     choice=Returns.DISTRIBUTION,
-    sizes=lambda game: Sizes(
-        game.n_actions, game.n_outcomes, 0, game.n_actions + 1 + game.n_outcomes, dice=1
-    ),
+    sizes=lambda game: Sizes(game.n_actions, game.n_outcomes, 0, game.n_actions + 1),
+    dice=1,
     settle=settle,
     explain_move=explain_distribution,
     sparring={"learner": RandomLearner, "adversary": RandomOutcomes},

@@ -1,8 +1,7 @@
 """What the approachability tracks share: Nature picks outcomes, and the score is a distance.
 
 The tally holds how often each pair of an action and an outcome was played, then the rounding that those
-sums have shed, then room to draw the outcome. The data is whether scoring is
-mixed, and any losses that experts learners are shown.
+sums have shed. The data is whether scoring is mixed, and any losses that experts learners are shown.
 """
 
 from collections.abc import Callable, Mapping
@@ -44,7 +43,7 @@ def settle(
 ) -> tuple[bool, float]:
     n_actions, n_outcomes = len(play), len(mixture)
     pairs = n_actions * n_outcomes
-    legal, _, outcome = draw(mixture, tally[2 * pairs :], dice[0])
+    legal, _, outcome = draw(mixture, dice[0])
     if not legal:
         return False, 0.0
     if data[0]:
@@ -68,7 +67,7 @@ def _data(game: TargetGame) -> Vector:
 
 def _sizes(game: TargetGame) -> Sizes:
     shown = 0 if getattr(game, "losses", None) is None else game.n_actions
-    return Sizes(game.n_actions, game.n_outcomes, shown, (2 * game.n_actions + 1) * game.n_outcomes, dice=1)
+    return Sizes(game.n_actions, game.n_outcomes, shown, 2 * game.n_actions * game.n_outcomes)
 
 
 def _frequencies(game: TargetGame, snapshots: Vector) -> Vector:
@@ -142,6 +141,7 @@ def outcome_track(
         scale=_scale,
         position=_frequencies,
         data=_data,
+        dice=1,
         horizons=HORIZONS,
         checkpoints=_checkpoints,
         details="frequencies",

@@ -1,7 +1,7 @@
 """Approachability from signals, which the referee draws.
 
-The tally is that of the other approachability tracks, and then room to draw the signal. The data is whether
-scoring is mixed, and then the signals' laws.
+The tally is that of the other approachability tracks. The data is whether scoring is mixed, and then
+the signals' laws.
 """
 
 from dataclasses import replace
@@ -11,7 +11,6 @@ import numpy as np
 
 from arena.geometry.constrained import solve_constrained
 from arena.players import PartialApproachabilityLearner, Vector
-from arena.referee.protocol import Sizes
 from arena.referee.sampling import draw
 from arena.signals.examples import GAMES
 from arena.signals.games import TRACK as NAME
@@ -31,14 +30,9 @@ def settle(
     dice: Vector,
 ) -> tuple[bool, float]:
     legal, outcome = outcomes.settle(data, tally, play, mass, action, mixture, given, dice)
-    room = tally[(2 * len(play) + 1) * len(mixture) :]
-    start = 1 + (action * len(mixture) + int(outcome)) * len(room)
-    return legal, 1.0 * draw(data[start : start + len(room)], room, dice[1])[2]
-
-
-def _sizes(game: SignalGame) -> Sizes:
-    sizes = _SEEN.sizes(game)
-    return sizes._replace(tally=sizes.tally + game.n_signals, dice=2)
+    n_signals = (len(data) - 1) // (len(play) * len(mixture))
+    start = 1 + (action * len(mixture) + int(outcome)) * n_signals
+    return legal, 1.0 * draw(data[start : start + n_signals], dice[1])[2]
 
 
 def _prepare(game: SignalGame) -> None:
@@ -62,7 +56,7 @@ _SEEN = outcomes.outcome_track(NAME, "distance", _CONSTRUCTORS | GAMES, PartialA
 TRACK = replace(
     _SEEN,
     feedback=outcomes.SIGNAL,
-    sizes=_sizes,
+    dice=2,
     settle=settle,
     data=lambda game: np.append(game.scoring == "mixed", game.feedback),
     prepare=_prepare,

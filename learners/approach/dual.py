@@ -6,7 +6,7 @@ import numpy as np
 
 import arena
 from arena.learners.approach.steering import Steering, add_payoff
-from arena.learners.weights import dot
+from arena.vectors import dot
 
 
 def _against(table: arena.Vector, nature: arena.Vector, out: arena.Vector) -> None:

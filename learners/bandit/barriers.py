@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 import arena
-from arena.learners.weights import smallest
+from arena.vectors import smallest
 
 
 class _InversePower(arena.BanditLearner):

@@ -7,7 +7,8 @@ import numpy as np
 from annotated_types import Gt, Le
 
 import arena
-from arena.learners.weights import exponential_weights, smallest, total
+from arena.learners.weights import affine, exponential_weights, weight_of
+from arena.vectors import each, smallest, total
 
 
 class _OneWeightARound(arena.BanditLearner):
@@ -21,17 +22,13 @@ class _OneWeightARound(arena.BanditLearner):
         self.estimates, self.weights, self.p = np.zeros(n_actions), np.ones(n_actions), np.zeros(n_actions)
 
     def act(self) -> arena.Vector:
-        weights, p = self.weights, self.p
-        mass = total(weights)
+        mass = total(self.weights)
         if not 1e-20 < mass < 1e20:
             self.origin = smallest(self.estimates)
-            for i in range(len(p)):
-                self.charge(i, 0.0)
-            mass = total(weights)
-        scale = (1 - self.gamma) / mass
-        for i in range(len(p)):
-            p[i] = scale * weights[i] + self.floor
-        return p
+            each(self.weights, weight_of, self.estimates, self.origin, self.eta)
+            mass = total(self.weights)
+        each(self.p, affine, self.weights, (1 - self.gamma) / mass, self.floor)
+        return self.p
 
     def charge(self, action: int, estimate: float) -> None:
         self.estimates[action] += estimate

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 import arena
-from arena.learners.weights import add, dot, exponential_weights, smallest
+from arena.learners.weights import add, exponential_weights, plus
+from arena.vectors import dot, each, smallest
 
 
 @arena.compiled
@@ -41,8 +42,8 @@ class Hedge(arena.ExpertsLearner):
 
     def observe(self, losses: arena.Vector) -> None:
         add(self.totals, losses)
-        for i in range(len(losses) if self.optimistic else 0):
-            self.expected[i] = self.totals[i] + losses[i]
+        if self.optimistic:
+            each(self.expected, plus, self.totals, losses)
 
 
 @arena.compiled

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 import arena
-from arena.learners.weights import add, normalise, smallest
+from arena.learners.weights import add, normalise
+from arena.vectors import smallest
 
 
 @arena.compiled

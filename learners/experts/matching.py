@@ -6,7 +6,12 @@ import numpy as np
 
 import arena
 from arena.learners.lp import Order, dual_order, sharpen
-from arena.learners.weights import dot, normalise
+from arena.learners.weights import normalise
+from arena.vectors import dot, each
+
+
+def _raised(regret: float, expected: float, loss: float, floor: float) -> float:
+    return max(regret + (expected - loss), floor)
 
 
 @arena.compiled
@@ -42,11 +47,11 @@ class LpDualAveraging(arena.ExpertsLearner):
 
     def observe(self, losses: arena.Vector) -> None:
         expected = dot(self.p, losses)
-        for i in range(len(losses)):
-            regret = expected - losses[i]
-            total = self.regrets[i] + regret
-            self.regrets[i] = total = max(total, 0.0) if self.forgets else total
-            self.p[i] = max(total + regret if self.optimistic else total, 0.0)
+        each(self.regrets, _raised, self.regrets, expected, losses, 0.0 if self.forgets else -math.inf)
+        if self.optimistic:
+            each(self.p, _raised, self.regrets, expected, losses, 0.0)
+        else:
+            each(self.p, _raised, self.regrets, 0.0, 0.0, 0.0)
         sharpen(self.p, self.power)
         normalise(self.p)
 

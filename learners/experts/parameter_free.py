@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 import arena
-from arena.learners.weights import add_regrets, dot, normalise
+from arena.learners.weights import add_regrets, normalise
+from arena.vectors import dot
 
 
 @arena.compiled

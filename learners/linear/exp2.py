@@ -7,7 +7,8 @@ import numpy as np
 
 import arena
 from arena.learners.linalg import solve_linear
-from arena.learners.weights import dot, exponential_weights
+from arena.learners.weights import exponential_weights
+from arena.vectors import dot
 
 MOST_WORK = 2 * 10**6
 """The points times the square of the rank, which each round reads."""

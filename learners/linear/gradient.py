@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 import arena
-from arena.learners.weights import dot
+from arena.vectors import dot
 
 
 @arena.compiled

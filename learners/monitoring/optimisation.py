@@ -7,7 +7,8 @@ import numpy as np
 import arena
 from arena.learners.monitoring.saddle import Saddle
 from arena.learners.monitoring.shared import floored_weights, require_observable
-from arena.learners.weights import normalise, total
+from arena.learners.weights import normalise
+from arena.vectors import total
 
 MOST_CHOICES = 150
 

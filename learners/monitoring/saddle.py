@@ -10,7 +10,7 @@ import numpy as np
 
 import arena
 from arena.learners.linalg import solve_linear
-from arena.learners.weights import dot
+from arena.vectors import dot
 
 TOLERANCE, WARM_STEPS, COLD_STEPS = 0.05, 15, 60
 
@@ -109,7 +109,7 @@ class Saddle(arena.PartialMonitoringLearner):
             fitted = self.fitted[b]
             fitted.fill(0.0)
             for k in range(len(self.frame)):
-                share = (self.coordinates[b, k] - dot(self.triangle[k, :k], self.solved)) / self.triangle[
+                share = (self.coordinates[b, k] - dot(self.triangle[k, :k], self.solved[:k])) / self.triangle[
                     k, k
                 ]
                 self.solved[k] = share

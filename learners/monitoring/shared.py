@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 import arena
-from arena.learners.weights import normalise, smallest
+from arena.learners.weights import normalise
+from arena.vectors import smallest
 
 LEAST_EXPONENT = -30.0
 
