@@ -196,6 +196,8 @@ class Fingerprint:
         elif isinstance(getattr(value, "__self__", None), random.Random | np.random.RandomState):
             # Their states change with each match.
             self._name(type(value.__self__).__module__, value.__name__)
+        elif package_of(type(value).__module__) == "llvmlite":  # Its pickles hold whatever it has cached.
+            self._write(str(value))
         else:
             self._add_pickled(value)
 

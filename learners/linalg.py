@@ -1,6 +1,7 @@
 """Small dense linear algebra for compiled learners."""
 
 from arena import Vector
+from arena.learners.weights import add_multiple
 from arena.vectors import dot
 
 
@@ -17,8 +18,7 @@ def solve_linear(system: Vector, solution: Vector) -> None:
         top = system[k, k:]
         for i in range(k + 1, size):
             row = system[i, k:]
-            factor = row[0] / top[0]
-            for j in range(len(row) if factor else 0):
-                row[j] -= factor * top[j]
+            if row[0]:
+                add_multiple(row, -row[0] / top[0], top)
     for k in range(size - 1, -1, -1):
         solution[k] = (system[k, size] - dot(system[k, k + 1 : size], solution[k + 1 :])) / system[k, k]

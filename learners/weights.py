@@ -12,7 +12,7 @@ def affine(value: float, scale: float, shift: float) -> float:
     return scale * value + shift
 
 
-def _over(value: float, mass: float) -> float:
+def over(value: float, mass: float) -> float:
     return value / mass
 
 
@@ -20,11 +20,15 @@ def add(totals: Vector, values: Vector) -> None:
     each(totals, plus, totals, values)
 
 
+def add_multiple(totals: Vector, factor: float, values: Vector) -> None:
+    each(totals, affine, values, factor, totals)
+
+
 def normalise(weights: Vector) -> float:
     """Scale to a distribution, which is uniform if all weights vanish. Returns what their sum was."""
     mass = total(weights)
     if mass != 0:
-        each(weights, _over, weights, mass)
+        each(weights, over, weights, mass)
     else:
         weights.fill(1 / len(weights))
     return mass

@@ -7,6 +7,8 @@ import numpy as np
 
 import arena
 from arena.learners.approach.steering import Steering, add_payoff
+from arena.learners.weights import add_multiple, over
+from arena.vectors import each
 
 MOST_PAIRS = 1000
 
@@ -18,11 +20,8 @@ class TowardsProjection(Steering):
 
     def act(self) -> arena.Vector:
         if self.rounds:
-            for i in range(len(self.totals)):
-                self.direction[i] = self.totals[i] / self.rounds
-            nearest = self.target.project(self.direction)
-            for i in range(len(nearest)):
-                self.direction[i] -= nearest[i]
+            each(self.direction, over, self.totals, self.rounds)
+            add_multiple(self.direction, -1.0, self.target.project(self.direction))
         return self.steer()
 
     def observe(self, action: int, outcome: int) -> None:

@@ -8,6 +8,8 @@ import numpy as np
 import arena
 from arena.learners.approach.steering import Steering, add_payoff
 from arena.learners.lp import Order, dual_order, sharpen
+from arena.learners.weights import add, add_multiple, affine
+from arena.vectors import copy_into, each
 
 
 @lru_cache(maxsize=16)
@@ -81,29 +83,23 @@ class LpDualAveraging(Steering, arena.ApproachabilityLearner):
     def reduce(self, vector: arena.Vector, to_direction: bool) -> None:
         """Replace it by its residual from the cone, or by the direction that is dual to that."""
         if self.euclidean:
-            for i in range(len(vector)):
-                vector[i] += self.apex[i]
-            nearest = self.target.project(vector)
-            for i in range(len(vector)):
-                vector[i] -= nearest[i]
+            add(vector, self.apex)
+            add_multiple(vector, -1.0, self.target.project(vector))
             sharpen(vector, self.q - 1 if to_direction else 1.0)
         else:
-            reduced = arena.cone_residual(self.normals, vector, self.q)[1 if to_direction else 0]
-            for i in range(len(vector)):
-                vector[i] = reduced[i]
+            copy_into(vector, arena.cone_residual(self.normals, vector, self.q)[1 if to_direction else 0])
 
     def act(self) -> arena.Vector:
-        for i in range(len(self.totals)):
-            self.direction[i] = self.totals[i] + self.last[i] if self.optimistic else self.totals[i]
+        copy_into(self.direction, self.totals)
+        if self.optimistic:
+            add(self.direction, self.last)
         self.reduce(self.direction, True)
         return self.steer()
 
     def observe(self, action: int, outcome: int) -> None:
-        for i in range(len(self.last)):
-            self.last[i] = -self.apex[i]
+        each(self.last, affine, self.apex, -1.0, 0.0)
         add_payoff(self.last, self.payoff, self.p, self.mixed, action, outcome)
-        for i in range(len(self.last)):
-            self.totals[i] += self.last[i]
+        add(self.totals, self.last)
         if self.forgets:
             self.reduce(self.totals, False)
 

@@ -6,7 +6,8 @@ import numpy as np
 
 import arena
 from arena.learners.approach.steering import Steering, add_payoff
-from arena.vectors import dot
+from arena.learners.weights import add_multiple, affine, over
+from arena.vectors import dot, each
 
 
 def _against(table: arena.Vector, nature: arena.Vector, out: arena.Vector) -> None:
@@ -15,8 +16,7 @@ def _against(table: arena.Vector, nature: arena.Vector, out: arena.Vector) -> No
     for b in range(len(nature)):
         if nature[b] != 0:
             for a in range(out.shape[0]):
-                for i in range(out.shape[1]):
-                    out[a, i] += nature[b] * table[a, b, i]
+                add_multiple(out[a], nature[b], table[a, b])
 
 
 @arena.compiled
@@ -50,8 +50,7 @@ class ResponseBased(Steering, arena.ApproachabilityLearner):
             reply = arena.mix_into(self.target, self.mean_payoff)[0]
         add_payoff(self.direction, self.payoff, self.p, self.mixed, action, outcome)
         for a in range(len(reply)):
-            for i in range(len(self.direction)):
-                self.direction[i] -= reply[a] * self.mean_payoff[a, i]
+            add_multiple(self.direction, -reply[a], self.mean_payoff[a])
 
 
 @arena.compiled
@@ -77,12 +76,8 @@ class OnlineConvex(Steering, arena.ApproachabilityLearner):
     def observe(self, action: int, outcome: int) -> None:
         self.rounds += 1
         w, step = self.direction, self.first_step / math.sqrt(self.rounds)
-        for i in range(len(w)):
-            w[i] /= step
+        each(w, over, w, step)
         add_payoff(w, self.payoff, self.p, self.mixed, action, outcome)
-        nearest = self.target.project(w)
-        for i in range(len(w)):
-            w[i] = step * (w[i] - nearest[i])
-        length = max(math.sqrt(dot(w, w)), 1.0)
-        for i in range(len(w)):
-            w[i] /= length
+        add_multiple(w, -1.0, self.target.project(w))
+        each(w, affine, w, step, 0.0)
+        each(w, over, w, max(math.sqrt(dot(w, w)), 1.0))

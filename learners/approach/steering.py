@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 
 import arena
+from arena.learners.weights import add_multiple
+from arena.vectors import copy_into
 
 
 def add_payoff(
@@ -14,9 +16,7 @@ def add_payoff(
     for a in range(len(play)) if mixed else range(action, action + 1):
         weight = play[a] if mixed else 1.0
         if weight != 0:
-            earned = payoff[a, outcome]
-            for i in range(len(totals)):
-                totals[i] += weight * earned[i]
+            add_multiple(totals, weight, payoff[a, outcome])
 
 
 class Steering(arena.Learner):
@@ -44,15 +44,12 @@ class Steering(arena.Learner):
         entries.fill(0.0)
         for i in range(len(self.direction)):
             if self.direction[i] != 0:
-                weight, coordinate, moving = self.direction[i], self.by_coordinate[i], True
-                for j in range(len(entries)):
-                    entries[j] += weight * coordinate[j]
+                add_multiple(entries, self.direction[i], self.by_coordinate[i])
+                moving = True
         if not moving:
             self.p.fill(1 / len(self.p))
             return self.p
         _, play, nature = arena.solve_matrix(self.matrix)
-        for a in range(len(play)):
-            self.p[a] = play[a]
-        for b in range(len(nature)):
-            self.nature[b] = nature[b]
+        copy_into(self.p, play)
+        copy_into(self.nature, nature)
         return self.p

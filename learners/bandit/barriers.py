@@ -5,7 +5,19 @@ import math
 import numpy as np
 
 import arena
-from arena.vectors import smallest
+from arena.vectors import dot, each, smallest, total
+
+
+def _inverse(estimate: float, least: float, rate: float, depth: float) -> float:
+    return 1 / (rate * (estimate - least) + depth)
+
+
+def _weight(inverse: float, squared: bool) -> float:
+    return inverse * inverse if squared else inverse
+
+
+def _with_baseline(estimate: float, p: float, level: float) -> float:
+    return estimate + 0.5 if p >= level else estimate
 
 
 class _InversePower(arena.BanditLearner):
@@ -14,7 +26,7 @@ class _InversePower(arena.BanditLearner):
     power: int
 
     def __init__(self, game: arena.LossGame, horizon: int, rng: np.random.Generator) -> None:
-        self.estimates, self.p = np.zeros(game.n_actions), np.zeros(game.n_actions)
+        self.estimates, self.inverses, self.p = (np.zeros(game.n_actions) for _ in range(3))
         self.round = 1
         self.depth = 1.0  # rate·(min L̂ − x), kept as the start of the next search.
 
@@ -23,16 +35,12 @@ class _InversePower(arena.BanditLearner):
 
         The root is at least 1. One step lands at or below it, and the next ones rise to it.
         """
-        estimates, p, depth, squared = self.estimates, self.p, self.depth, self.power == 2
-        least, mass = smallest(estimates), 1.0
+        inverses, p, depth, squared = self.inverses, self.p, self.depth, self.power == 2
+        least = smallest(self.estimates)
         for _ in range(100):
-            mass, slope = 0.0, 0.0
-            for i in range(len(p)):
-                inverse = 1 / (rate * (estimates[i] - least) + depth)
-                weight = inverse * inverse if squared else inverse
-                p[i] = weight
-                mass += weight
-                slope += weight * inverse
+            each(inverses, _inverse, self.estimates, least, rate, depth)
+            each(p, _weight, inverses, squared)
+            mass, slope = total(p), dot(p, inverses)
             if abs(mass - 1) < 1e-11:
                 break
             depth = max(1.0, depth + ((math.sqrt(mass) if squared else mass) - 1) * mass / slope)
@@ -87,8 +95,7 @@ class TsallisInfReducedVariance(_InversePower):
 
     def observe(self, action: int, loss: float) -> None:
         p, level = self.p, 16 / self.round
-        for i in range(len(p)):
-            self.estimates[i] += 0.5 * (p[i] >= level)
+        each(self.estimates, _with_baseline, self.estimates, p, level)
         _InversePower.observe(self, action, loss - 0.5 * (p[action] >= level))
 
 

@@ -119,6 +119,10 @@ class Exp3IX(_OneWeightARound):
         self.charge(action, loss / (self.p[action] + self.eta / 2))
 
 
+def _biased(estimate: float, beta: float, p: float) -> float:
+    return estimate - beta / p
+
+
 @arena.compiled
 class Exp3P(arena.BanditLearner):
     """Exp3.P: mixing, and gains biased upwards.
@@ -140,15 +144,12 @@ class Exp3P(arena.BanditLearner):
         self.bound = arena.Bound(5.15 * math.sqrt(k * horizon * math.log(k)) + 1 / self.beta)
 
     def act(self) -> arena.Vector:
-        p, floor = self.p, self.gamma / len(self.p)
-        exponential_weights(self.estimates, self.eta, p)
-        for i in range(len(p)):
-            p[i] = (1 - self.gamma) * p[i] + floor
-        return p
+        exponential_weights(self.estimates, self.eta, self.p)
+        each(self.p, affine, self.p, 1 - self.gamma, self.gamma / len(self.p))
+        return self.p
 
     def observe(self, action: int, loss: float) -> None:
-        for i in range(len(self.p)):
-            self.estimates[i] -= self.beta / self.p[i]
+        each(self.estimates, _biased, self.estimates, self.beta, self.p)
         self.estimates[action] -= (1 - loss) / self.p[action]
 
 
@@ -179,9 +180,7 @@ class Exp3PlusPlus(arena.BanditLearner):
         if 0 < 256 * log_t / t < floors[0]:  # Until then no gap, being at most 1, can lower a floor.
             self.lower_floors(256 * log_t / t, 1.5 * (log_t + self.log_k / 3))
         exponential_weights(self.estimates, eta, p)
-        rest = 1 - total(floors)
-        for i in range(len(p)):
-            p[i] = rest * p[i] + floors[i]
+        each(p, affine, p, 1 - total(floors), floors)
         return p
 
     def lower_floors(self, scale: float, width: float) -> None:

@@ -6,7 +6,11 @@ import numpy as np
 
 import arena
 from arena.learners.weights import add, normalise
-from arena.vectors import smallest
+from arena.vectors import each, smallest
+
+
+def _leads(total: float, least: float) -> float:
+    return 1.0 if total == least else 0.0
 
 
 @arena.compiled
@@ -24,9 +28,7 @@ class FollowTheLeader(arena.ExpertsLearner):
         self.totals, self.p = np.zeros(game.n_actions), np.zeros(game.n_actions)
 
     def act(self) -> arena.Vector:
-        least = smallest(self.totals)
-        for i in range(len(self.p)):
-            self.p[i] = self.totals[i] == least
+        each(self.p, _leads, self.totals, smallest(self.totals))
         normalise(self.p)
         return self.p
 

@@ -5,8 +5,16 @@ import math
 import numpy as np
 
 import arena
-from arena.learners.weights import add_regrets, normalise
-from arena.vectors import dot
+from arena.learners.weights import add_regrets, affine, normalise
+from arena.vectors import dot, each, exp, smallest, total
+
+
+def _share(regret: float, largest: float) -> float:
+    return regret / largest if regret > 0 else 0.0
+
+
+def _potential(share: float, peak: float) -> float:
+    return exp(peak * share * share)
 
 
 @arena.compiled
@@ -22,26 +30,22 @@ class NormalHedge(arena.ExpertsLearner):
     name = "normalhedge"
 
     def __init__(self, game: arena.LossGame, horizon: int, rng: np.random.Generator) -> None:
-        self.regrets, self.p = np.zeros(game.n_actions), np.zeros(game.n_actions)
+        self.regrets, self.shares, self.p = (np.zeros(game.n_actions) for _ in range(3))
         self.peak = 1.0  # The largest G₊²/2c, kept as the start of the next search.
         log_k, delta = math.log(game.n_actions), 0.5 * 0.8 ** np.arange(40)
         inner = 3 * (1 + 50 * delta) * horizon + 16 * log_k**2 / delta * (10.2 / delta**2 + log_k)
         self.bound = arena.Bound(math.sqrt((1 + log_k) * inner.min()), "sure")
 
     def act(self) -> arena.Vector:
-        regrets, p, largest = self.regrets, self.p, 0.0
-        for i in range(len(p)):
-            largest = max(largest, regrets[i])
+        shares, p = self.shares, self.p
+        each(shares, affine, self.regrets, -1.0, 0.0)
+        each(shares, _share, self.regrets, -smallest(shares))
         # Newton's method on ln(mean exp), which is convex and increasing in the peak.
         for _ in range(50):
-            mass, slope = 0.0, 0.0
-            for i in range(len(p)):
-                share = regrets[i] / largest if regrets[i] > 0 else 0.0
-                weight = math.exp(self.peak * share * share) if share > 0 else 1.0
-                mass += weight
-                slope += weight * share * share
-                p[i] = share * weight
-            excess = math.log(mass / len(p)) - 1
+            each(p, _potential, shares, self.peak)
+            mass = total(p)
+            each(p, affine, p, shares, 0.0)
+            slope, excess = dot(p, shares), math.log(mass / len(p)) - 1
             if slope == 0 or abs(excess) < 1e-11:
                 break
             self.peak = min(self.peak - excess * mass / slope, 1 + math.log(len(p)))
@@ -50,6 +54,18 @@ class NormalHedge(arena.ExpertsLearner):
 
     def observe(self, losses: arena.Vector) -> None:
         add_regrets(self.regrets, self.p, losses)
+
+
+def _deficit(regret: float, squares: float, eta: float) -> float:
+    return eta * (eta * squares - regret)
+
+
+def _with_rate(weight: float, regret: float, squares: float, eta: float, least: float) -> float:
+    return weight + eta * exp(least - _deficit(regret, squares, eta))
+
+
+def _with_square(squares: float, expected: float, loss: float) -> float:
+    return squares + (expected - loss) * (expected - loss)
 
 
 @arena.compiled
@@ -70,27 +86,17 @@ class Squint(arena.ExpertsLearner):
         complexity = math.log(game.n_actions * len(self.rates))
         self.bound = arena.Bound(2.13 * math.sqrt(horizon * complexity) + 4 * complexity, "sure")
 
-    def exponent(self, action: int, eta: float) -> float:
-        return float(eta * (self.regrets[action] - eta * self.squares[action]))
-
     def act(self) -> arena.Vector:
-        peak = -math.inf
-        for i in range(len(self.p)):
-            for j in range(len(self.rates)):
-                peak = max(peak, self.exponent(i, self.rates[j]))
-        for i in range(len(self.p)):
-            weight = 0.0
-            for j in range(len(self.rates)):
-                exponent = self.exponent(i, self.rates[j]) - peak
-                if exponent > -700:  # Spares exp its slow path for results that underflow.
-                    weight += self.rates[j] * math.exp(exponent)
-            self.p[i] = weight
-        normalise(self.p)
-        return self.p
+        p, least = self.p, math.inf
+        for j in range(len(self.rates)):
+            each(p, _deficit, self.regrets, self.squares, self.rates[j])
+            least = min(least, smallest(p))
+        p.fill(0.0)
+        for j in range(len(self.rates)):
+            each(p, _with_rate, p, self.regrets, self.squares, self.rates[j], least)
+        normalise(p)
+        return p
 
     def observe(self, losses: arena.Vector) -> None:
-        expected = dot(self.p, losses)
-        for i in range(len(losses)):
-            regret = expected - losses[i]
-            self.regrets[i] += regret
-            self.squares[i] += regret * regret
+        add_regrets(self.regrets, self.p, losses)
+        each(self.squares, _with_square, self.squares, dot(self.p, losses), losses)

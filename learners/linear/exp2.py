@@ -7,7 +7,7 @@ import numpy as np
 
 import arena
 from arena.learners.linalg import solve_linear
-from arena.learners.weights import exponential_weights
+from arena.learners.weights import add_multiple, exponential_weights
 from arena.vectors import dot
 
 MOST_WORK = 2 * 10**6
@@ -80,9 +80,8 @@ class Exp2(arena.LinearBanditLearner):
         for k in range(len(self.p)):
             x = self.coordinates[k]
             for i in range(d):
-                weight, row = self.p[k] * x[i], system[i]
-                for j in range(d if weight else 0):
-                    row[j] += weight * x[j]
+                if x[i]:
+                    add_multiple(system[i, :d], self.p[k] * x[i], x)
         for i in range(d):
             system[i, d] = cost * self.coordinates[self.drawn, i]
         solve_linear(system, self.estimate)

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 import arena
-from arena.vectors import dot
+from arena.learners.weights import add_multiple
+from arena.vectors import copy_into, dot
 
 
 @arena.compiled
@@ -43,8 +44,5 @@ class OnlineGradientDescent(arena.LinearLearner):
     def observe(self, costs: arena.Vector) -> None:
         self.squares += dot(costs, costs)
         step = self.diameter / math.sqrt(2 * self.squares) if self.squares else 0.0
-        for i in range(len(costs)):
-            self.point[i] -= step * costs[i]
-        nearest = self.convex.project(self.point)
-        for i in range(len(costs)):
-            self.point[i] = nearest[i]
+        add_multiple(self.point, -step, costs)
+        copy_into(self.point, self.convex.project(self.point))

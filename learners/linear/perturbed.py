@@ -7,28 +7,28 @@ from typing import Any, Literal
 import numpy as np
 
 import arena
+from arena.learners.weights import add
+from arena.vectors import copy_into
 
 
 @lru_cache(maxsize=16)
-def _sparse(game: arena.LinearGame, part: Literal["dual", "points"]) -> tuple[Any, Any, arena.Vector]:
-    table = getattr(game.spanner, part)
-    rows, columns = np.nonzero(table)
-    return rows.copy(), columns.copy(), table[rows, columns]
+def _sparse_dual(game: arena.LinearGame) -> tuple[Any, Any, arena.Vector]:
+    rows, columns = np.nonzero(game.spanner.dual)
+    return rows.copy(), columns.copy(), game.spanner.dual[rows, columns]
 
 
 class PerturbedLeader(arena.Learner):
-    """`totals` holds each spanner point's cost, which fixes that of every other point."""
+    """A total cost is known by coordinate, in `seen`, or by spanner point, in `totals`."""
 
     def __init__(self, game: arena.LinearGame, rng: np.random.Generator) -> None:
         self.rng, self.decisions, self.basis = rng, game.decisions, game.spanner.points
-        self.rows, self.columns, self.entries = _sparse(game, "dual")
+        self.rows, self.columns, self.entries = _sparse_dual(game)
         self.totals, self.shaken = np.zeros(len(self.basis)), np.zeros(len(self.basis))
-        self.costs, self.point = np.zeros(game.dimension), np.zeros(game.dimension)
+        self.seen, self.costs, self.point = (np.zeros(game.dimension) for _ in range(3))
         self.rank, self.constant, self.epsilon = max(len(self.basis), 1), game.spanner.constant, 1.0
 
     def play(self, point: arena.Vector) -> arena.Vector:
-        for i in range(len(point)):
-            self.point[i] = point[i]
+        copy_into(self.point, point)
         return self.point
 
     def leader(self) -> arena.Vector:
@@ -36,7 +36,7 @@ class PerturbedLeader(arena.Learner):
         width, costs = 1 / self.epsilon, self.costs
         for j in range(len(self.totals)):
             self.shaken[j] = self.totals[j] + (self.rng.random() - 0.5) * width
-        costs.fill(0.0)
+        copy_into(costs, self.seen)
         for at in range(len(self.entries)):  # Unsigned indices spare a check for negative ones.
             costs[np.uint64(self.columns[at])] += self.entries[at] * self.shaken[np.uint64(self.rows[at])]
         return self.play(self.decisions.oracle(costs))
@@ -57,15 +57,13 @@ class Fpl(PerturbedLeader, arena.LinearLearner):
     def __init__(self, game: arena.LinearGame, horizon: int, rng: np.random.Generator) -> None:
         super().__init__(game, rng)
         self.epsilon = math.sqrt(self.constant / horizon)
-        self.members, self.places, self.weights = _sparse(game, "points")
         self.bound = arena.Bound(4 * self.rank * math.sqrt(self.constant * horizon), against="adaptive")
 
     def act(self) -> arena.Vector:
         return self.leader()
 
     def observe(self, costs: arena.Vector) -> None:
-        for at in range(len(self.weights)):
-            self.totals[self.members[at]] += self.weights[at] * costs[self.places[at]]
+        add(self.seen, costs)
 
 
 @arena.compiled
@@ -160,9 +158,7 @@ class AwerbuchKleinberg(PerturbedLeader, arena.LinearBanditLearner):
     def act(self) -> arena.Vector:
         schedule = self.schedule
         if self.at == 0:
-            leader = self.leader()
-            for i in range(len(leader)):
-                self.choice[i] = leader[i]
+            copy_into(self.choice, self.leader())
         other = self.at + int(self.rng.random() * (len(schedule) - self.at))  # One step of a shuffle.
         schedule[self.at], schedule[other] = schedule[other], schedule[self.at]
         self.probed = schedule[self.at]

@@ -10,30 +10,10 @@ import numpy as np
 
 import arena
 from arena.learners.linalg import solve_linear
+from arena.learners.weights import add_multiple
 from arena.vectors import dot
 
 TOLERANCE, WARM_STEPS, COLD_STEPS = 0.05, 15, 60
-
-
-def _add_multiple(total: arena.Vector, factor: float, row: arena.Vector) -> None:
-    """With both lengths in its range, the loop needs no bounds checks and is vectorised."""
-    for i in range(min(len(total), len(row))):
-        total[i] += factor * row[i]
-
-
-def _long_dot(left: arena.Vector, right: arena.Vector) -> float:
-    """Four running sums, so that no addition waits for the last."""
-    a = b = c = d = 0.0
-    i, length = 0, min(len(left), len(right))
-    while i < length - 3:
-        a += left[i] * right[i]
-        b += left[i + 1] * right[i + 1]
-        c += left[i + 2] * right[i + 2]
-        d += left[i + 3] * right[i + 3]
-        i += 4
-    for rest in range(i, length):
-        a += left[rest] * right[rest]
-    return a + b + c + d
 
 
 def _orthonormalise(vectors: arena.Vector, triangle: arena.Vector) -> None:
@@ -41,14 +21,14 @@ def _orthonormalise(vectors: arena.Vector, triangle: arena.Vector) -> None:
     for k in range(len(vectors)):
         row = vectors[k]
         triangle[k].fill(0.0)
-        squares = _long_dot(row, row)
+        squares = dot(row, row)
         for _ in range(2):
             for j in range(k):
                 other = vectors[j]
-                along = _long_dot(other, row)
+                along = dot(other, row)
                 triangle[k, j] += along
-                _add_multiple(row, -along, other)
-            before, squares = squares, _long_dot(row, row)
+                add_multiple(row, -along, other)
+            before, squares = squares, dot(row, row)
             if squares > 0.01 * before:
                 break
         triangle[k, k] = math.sqrt(squares)
@@ -113,7 +93,7 @@ class Saddle(arena.PartialMonitoringLearner):
                     k, k
                 ]
                 self.solved[k] = share
-                _add_multiple(fitted, share, self.frame[k])
+                add_multiple(fitted, share, self.frame[k])
 
     def evaluate(self) -> float:
         """Centre the estimates under q, and set the gradient. Returns the duality gap."""
@@ -151,9 +131,9 @@ class Saddle(arena.PartialMonitoringLearner):
             overlap.fill(0.0)
             covariance.fill(0.0)
             for k in range(len(self.frame)):
-                _add_multiple(overlap, self.frame[k, r], self.frame[k])
+                add_multiple(overlap, self.frame[k, r], self.frame[k])
             for b in range(len(self.q)):
-                _add_multiple(covariance, self.q[b] * self.tables[b, r], self.tables[b])
+                add_multiple(covariance, self.q[b] * self.tables[b, r], self.tables[b])
             for s in range(len(self.mass)):
                 entry = 2 * overlap[s] * covariance[s] / self.mass[s]
                 bent[self.owners[s]] += entry
@@ -168,7 +148,7 @@ class Saddle(arena.PartialMonitoringLearner):
         for a in range(n_actions):
             for x in range(n_outcomes):
                 r, row = self.shown[a, x], system[n_actions + x]
-                _add_multiple(row, -self.weight[r] / self.mass[r], self.bent[r])
+                add_multiple(row, -self.weight[r] / self.mass[r], self.bent[r])
                 row[a] += self.loss[a, x] / self.eta + self.variance[r] / self.mass[r]
         for a in range(n_actions):
             for x in range(n_actions, size):

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import arena
 from arena.learners.weights import normalise
-from arena.vectors import smallest
+from arena.vectors import each, exp, smallest
 
 LEAST_EXPONENT = -30.0
 
@@ -34,12 +34,12 @@ def observer(game: arena.MonitoringGame, first: int, second: int, actions: Itera
     )
 
 
+def _floored(total: float, least: float, eta: float) -> float:
+    exponent = eta * (least - total)
+    return exp(max(exponent, LEAST_EXPONENT) if exponent < 0 else 0.0) if total < math.inf else 0.0
+
+
 def floored_weights(totals: arena.Vector, eta: float, out: arena.Vector) -> None:
     """EW, with no weight below e^−30 of the largest. An infinite total gets none."""
-    least = smallest(totals)
-    for i in range(len(totals)):
-        exponent = eta * (least - totals[i])
-        out[i] = (
-            0.0 if totals[i] == math.inf else math.exp(max(exponent, LEAST_EXPONENT)) if exponent < 0 else 1.0
-        )
+    each(out, _floored, totals, smallest(totals), eta)
     normalise(out)
