@@ -12,6 +12,7 @@ from arena.players import Vector
 
 Matrix = Annotated[Vector, "two-dimensional"]
 Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 KERNELS: dict[Any, "Kernel[Any]"] = {}
 """By the plain function."""
@@ -25,6 +26,12 @@ def call_python(hook: int, address: int, length: float) -> int:
 def vector_at(address: int, length: float) -> Vector:
     """In a hook of `call_python`, the kernel's own vector."""
     return np.ctypeslib.as_array((ctypes.c_double * int(length)).from_address(address))
+
+
+def allocates_nothing(function: Function) -> Function:
+    """For a kernel's helper. It and all that it calls count no references, which can take half their time."""
+    vars(function)["allocates"] = False
+    return function
 
 
 class Kernel(Generic[Result]):

@@ -40,6 +40,18 @@ def each(out: Vector, formula: Callable[..., float], *inputs: Vector | float) ->
         out[at] = formula(*entries)
 
 
+def affine(value: float, scale: float, shift: float) -> float:
+    return scale * value + shift
+
+
+def over(value: float, divisor: float) -> float:
+    return value / divisor
+
+
+def add_multiple(totals: Vector, factor: float, values: Vector) -> None:
+    each(totals, affine, values, factor, totals)
+
+
 def exp(x: float) -> float:
     """For a formula. Compiled, it takes four entries at a time, where `math.exp` takes one."""
     return np.exp(x)

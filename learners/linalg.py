@@ -1,8 +1,7 @@
 """Small dense linear algebra for compiled learners."""
 
 from arena import Vector
-from arena.learners.weights import add_multiple
-from arena.vectors import dot
+from arena.vectors import add_multiple, dot
 
 
 def solve_linear(system: Vector, solution: Vector) -> None:

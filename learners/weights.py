@@ -1,27 +1,15 @@
 """Arithmetic on weights that the learners share. It allocates nothing."""
 
 from arena import Vector
-from arena.vectors import dot, each, exp, smallest, total
+from arena.vectors import dot, each, exp, over, smallest, total
 
 
 def plus(left: float, right: float) -> float:
     return left + right
 
 
-def affine(value: float, scale: float, shift: float) -> float:
-    return scale * value + shift
-
-
-def over(value: float, mass: float) -> float:
-    return value / mass
-
-
 def add(totals: Vector, values: Vector) -> None:
     each(totals, plus, totals, values)
-
-
-def add_multiple(totals: Vector, factor: float, values: Vector) -> None:
-    each(totals, affine, values, factor, totals)
 
 
 def normalise(weights: Vector) -> float:

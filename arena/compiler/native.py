@@ -34,7 +34,7 @@ def kernel(
     key = fingerprint.hexdigest()
     load_kernels(fingerprint.functions[1:])
     functions, _ = cached(
-        key, lambda: ([Translator(key, _nrt=allocates, nogil=nogil).entry(function, arguments)], None)
+        key, lambda: ([Translator(key, True, _nrt=allocates, nogil=nogil).entry(function, arguments)], None)
     )
     return functions[0]
 

@@ -28,6 +28,7 @@ from arena.compiler.packed import PACKED_TYPES
 from arena.compiler.sweeps import WORD
 from arena.compiler.translate import Translator
 from arena.errors import Foul
+from arena.players import is_built_in
 
 _SCALARS = {
     "float": types.float64,
@@ -52,7 +53,7 @@ class Self(types.Type):
 
     def __init__(self, cls: type, layout: Layout, assigned: frozenset[str], key: str) -> None:
         self.cls, self.layout, self.assigned = cls, layout, assigned
-        self.translator = Translator(key, self._super_in, boundscheck=True)
+        self.translator = Translator(key, is_built_in(cls), self._super_in, boundscheck=True)
         super().__init__(f"{cls.__name__}_{key}")
 
     def _super_in(self, owner: type) -> Any:

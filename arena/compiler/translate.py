@@ -12,14 +12,16 @@ from numba.core.compiler import CompileResult
 from numba.core.extending import _Intrinsic
 from numba.np.ufunc.dufunc import DUFunc
 
+from arena.compiler.pipeline import LeanCompiler
 from arena.compiler.vectors import COMPILED_FORMS
 from arena.errors import Foul
-from arena.fingerprint import MISSING, look_up, package_of, unwrapped, usage
+from arena.fingerprint import MISSING, Fingerprint, look_up, package_of, unwrapped, usage
 from arena.kernels import Kernel, call_python
 
 INLINED = {"strict": False, "jit_options": {"forceinline": True}}
 """The options of an overload that only passes its arguments on."""
 _KNOWN_TO_NUMBA = {"numba", "numpy", "scipy", *sys.stdlib_module_names}
+_OUR_HELPERS: dict[object, Any] = {}
 _GLOBAL_GENERATORS = (random.Random, np.random.RandomState)
 
 
@@ -32,12 +34,17 @@ class Translator:
     """Works on copies, so that the originals stay plain and see later changes to their globals.
 
     `key` goes into each copy's symbol, so that cached code of two versions can share a process.
-    `super_in` gives the compiled meaning of `super` in the methods of a class.
+    `super_in` gives the compiled meaning of `super` in the methods of a class. Code that is `ours` is
+    compiled the lean way, and its helpers once for the whole process.
     """
 
-    def __init__(self, key: str, super_in: Callable[[type], Any] | None = None, **options: Any) -> None:
+    def __init__(
+        self, key: str, ours: bool, super_in: Callable[[type], Any] | None = None, **options: Any
+    ) -> None:
         self._key, self._super_in = key, super_in
         self._options = {"error_model": "numpy", "forceinline": True, "no_cfunc_wrapper": True, **options}
+        self._options |= {"pipeline_class": LeanCompiler} if ours else {}
+        self._shares = ours
         self.dispatchers: dict[FunctionType, Any] = {}
 
     def entry(self, function: Any, arguments: tuple[Any, ...]) -> CompileResult:
@@ -49,6 +56,10 @@ class Translator:
     def translate(self, function: Any, **options: Any) -> Any:
         if function in self.dispatchers:
             return self.dispatchers[function]
+        is_shared = self._shares and not options and "." not in function.__qualname__
+        content = is_shared and Fingerprint(is_translated).add(function, repr(self._options)).hexdigest()
+        if content in _OUR_HELPERS:
+            return _OUR_HELPERS[content]
         code = function.__code__
         scope: dict[str, Any] = {"__name__": __name__}
         cells = {name: CellType(None) for name in code.co_freevars}
@@ -62,6 +73,8 @@ class Translator:
             self._provide(scope, *look_up(function, dotted))
         for name, cell in cells.items():
             cell.cell_contents = scope.get(name)
+        if content:
+            _OUR_HELPERS[content] = self.dispatchers[function]
         return self.dispatchers[function]
 
     def _provide(self, scope: dict[str, Any], dotted: tuple[str, ...], value: Any) -> None:
@@ -81,7 +94,8 @@ class Translator:
             value = COMPILED_FORMS.get(value, value)
         plain = value if isinstance(value, _Intrinsic | DUFunc | Kernel) else unwrapped(value)
         if isinstance(plain, FunctionType) and is_translated(plain.__globals__.get("__name__", "")):
-            value = self.translate(plain)
+            counts = vars(plain).get("allocates", True)
+            value = (self if counts else Translator(self._key, True, _nrt=False)).translate(plain)
         for name in dotted[:-1]:
             scope = vars(scope.setdefault(name, ModuleType(name)))
         scope.setdefault(dotted[-1], value)

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from arena.kernels import Kernel, Matrix
+from arena.kernels import Kernel, Matrix, allocates_nothing
 from arena.players import Vector
+from arena.vectors import add_multiple, affine, each
 
 EXACT, USABLE = 1e-14, 1e-7
 """Duality gaps, relative to the entries, that end the search and that may be returned."""
@@ -18,7 +19,15 @@ def solve_matrix(losses: Matrix) -> tuple[float, Vector, Vector]:
     n_rows, n_columns = losses.shape
     if n_rows == 0 or n_columns == 0:
         raise ValueError("a matrix game needs a row and a column")
-    x, y, work = np.zeros(n_rows), np.zeros(n_columns), np.empty((n_rows + 3) * (n_columns + 3))
+    memory = np.zeros((n_rows + 4) * (n_columns + 4))  # An allocation takes as long as a small game.
+    return _solve(losses, memory), memory[:n_rows], memory[n_rows : n_rows + n_columns]
+
+
+@allocates_nothing
+def _solve(losses: Matrix, memory: Vector) -> float:
+    """Returns the value, and leaves the two strategies at the start of the memory."""
+    n_rows, n_columns = losses.shape
+    x, y, work = memory[:n_rows], memory[n_rows : n_rows + n_columns], memory[n_rows + n_columns :]
     upper, lower, least, most = _best_pure(losses, x, y)
     floor, pure_gap = lower, upper - lower
     enough = EXACT * max(1.0, min(n_rows, n_columns) / 20) ** 2  # Rounding builds up over the pivots.
@@ -37,7 +46,7 @@ def solve_matrix(losses: Matrix) -> tuple[float, Vector, Vector]:
         lower = -_keep_better(losses.T, -1.0, column, y, -lower)
     if upper - lower > USABLE * (most - least) + 8 * EXACT * abs(upper):
         raise ArithmeticError("a matrix game is too ill-conditioned to solve")
-    return lower + (upper - lower) / 2, x, y
+    return lower + (upper - lower) / 2
 
 
 def _best_pure(losses: Matrix, x: Vector, y: Vector) -> tuple[float, float, float, float]:
@@ -156,9 +165,7 @@ def _pivot(table: Vector, n: int, m: int, entering: int, leaving: int) -> None:
         if i != entering:
             other = table[i * width : (i + 1) * width]
             factor = other[leaving] * inverse
-            for j in range(width):
-                other[j] -= factor * line[j]
+            add_multiple(other, -factor, line)
             other[leaving] = factor
-    for j in range(width):
-        line[j] *= -inverse
+    each(line, affine, line, -inverse, 0.0)
     line[leaving] = inverse

@@ -1,11 +1,13 @@
 """Euclidean projections. A target reaches them as one vector: its kind, its dimension, then its numbers."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from arena.kernels import Kernel, Matrix, call_python
+from arena.kernels import Kernel, Matrix, allocates_nothing, call_python
 from arena.players import Vector
+from arena.vectors import add_multiple, copy_into, dot, each, over
 
 BOX, BALL, HALF_SPACES, RAYS, POINTS, SIMPLEX, OWN = range(7)
 EPSILON = 2.0**-52
@@ -46,7 +48,7 @@ def project(target: Vector, point: Vector) -> Vector:
         if kind == RAYS:  # The half-spaces were those of the polar cone.
             for i in range(d):
                 nearest[i] = point[i] - nearest[i]
-            _keep_if_inside(point, nearest, math.sqrt(_dot(point, point)))
+            _keep_if_inside(point, nearest, math.sqrt(dot(point, point)))
     return nearest
 
 
@@ -54,9 +56,7 @@ def project(target: Vector, point: Vector) -> Vector:
 def project_each(target: Vector, points: Matrix) -> Vector:
     nearest = np.empty(points.shape)
     for k in range(len(points)):
-        one = project(target, points[k])
-        for i in range(len(one)):
-            nearest[k, i] = one[i]
+        copy_into(nearest[k], project(target, points[k]))
     return nearest
 
 
@@ -100,17 +100,27 @@ def onto_half_spaces(normals: Matrix, offsets: Vector, point: Vector) -> tuple[V
     if len(offsets) != m or len(point) != d:
         raise ValueError("the normals, the offsets and the point must fit together")
     most = min(m, d)
-    nearest, multipliers = np.empty(d), np.zeros(m)
+    # Vectors share their memory, since an allocation takes as long as a step.
+    vectors, rows = np.zeros(d + 2 * m + most), np.empty((2 * most + 2, d))
+    _solve_active_set(normals, offsets, point, vectors, rows, np.empty(most + 1, np.int64))
+    return vectors[:d], vectors[d : d + m]
+
+
+@allocates_nothing
+def _solve_active_set(
+    normals: Matrix, offsets: Vector, point: Vector, vectors: Vector, rows: Matrix, active: Any
+) -> None:
+    (m, d), most = normals.shape, len(active) - 1
+    nearest, multipliers, settled = vectors[:d], vectors[d : d + m], vectors[d + m : d + 2 * m]
+    shares = vectors[d + 2 * m :]
     # An orthonormal basis of the active normals, and each one's coordinates in it. Last is the newcomer.
-    basis, triangle, shares = np.empty((most + 1, d)), np.empty((most + 1, most)), np.empty(most)
-    active, settled = np.empty(most + 1, np.int64), np.zeros(m)
-    for i in range(d):
-        nearest[i] = point[i]
+    basis, triangle = rows[: most + 1], rows[most + 1 :]
+    copy_into(nearest, point)
     count = 0
     for _ in range(100 + 10 * (m + d)):
         row, excess = _most_violated(normals, offsets, point, nearest, settled)
         if row < 0:
-            return nearest, multipliers
+            return
         settled[row] = 1
         while True:
             length = _orthogonalise(normals[row], basis, triangle, count)
@@ -130,8 +140,7 @@ def onto_half_spaces(normals: Matrix, offsets: Vector, point: Vector) -> tuple[V
             multipliers[row] += step
             if full < math.inf:
                 excess = max(excess - step * length**2, 0.0)
-                for i in range(d):
-                    nearest[i] -= step * length * basis[count, i]
+                add_multiple(nearest, -step * length, basis[count])
             if dropped < 0:
                 active[count], triangle[count, count] = row, length
                 count += 1
@@ -166,7 +175,7 @@ def _most_violated(
     worst, row = 0.0, -1
     for k in range(len(offsets)):
         if not settled[k]:
-            excess = _dot(normals[k], nearest) - offsets[k]
+            excess = dot(normals[k], nearest) - offsets[k]
             if excess > worst:
                 size = abs(offsets[k])
                 for i in range(len(point)):
@@ -179,30 +188,21 @@ def _most_violated(
 def _orthogonalise(normal: Vector, basis: Matrix, triangle: Matrix, count: int) -> float:
     """Write the next basis vector and the normal's coordinates. Returns the length that was left."""
     rest = basis[count]
-    for i in range(len(rest)):
-        rest[i] = normal[i]
+    copy_into(rest, normal)
     for k in range(count):
         triangle[count, k] = 0.0
     length = 1.0
     for _ in range(2):  # A second pass restores orthogonality after cancellation.
         for k in range(count):
-            along = _dot(basis[k], rest)
+            along = dot(basis[k], rest)
             triangle[count, k] += along
-            for i in range(len(rest)):
-                rest[i] -= along * basis[k, i]
-        length = math.sqrt(_dot(rest, rest))
+            add_multiple(rest, -along, basis[k])
+        length = math.sqrt(dot(rest, rest))
         if length > 0.7:
             break
-    for i in range(len(rest) if length > 0 else 0):
-        rest[i] /= length
+    if length > 0:
+        each(rest, over, rest, length)
     return length
-
-
-def _dot(left: Vector, right: Vector) -> float:
-    total = 0.0
-    for i in range(len(left)):
-        total += left[i] * right[i]
-    return total
 
 
 def _distance(point: Vector, other: Vector) -> float:
@@ -215,8 +215,7 @@ def _distance(point: Vector, other: Vector) -> float:
 def _keep_if_inside(point: Vector, nearest: Vector, size: float) -> None:
     """Undo a move that is only the rounding of numbers of this size."""
     if _distance(point, nearest) <= 32 * EPSILON * size:
-        for i in range(len(point)):
-            nearest[i] = point[i]
+        copy_into(nearest, point)
 
 
 def _combine(weights: Vector, points: Matrix, out: Vector) -> float:
@@ -225,7 +224,6 @@ def _combine(weights: Vector, points: Matrix, out: Vector) -> float:
     out.fill(0.0)
     for k in range(len(weights)):
         if weights[k] > 0:
-            size += weights[k] * math.sqrt(_dot(points[k], points[k]))
-            for i in range(len(out)):
-                out[i] += weights[k] * points[k, i]
+            size += weights[k] * math.sqrt(dot(points[k], points[k]))
+            add_multiple(out, weights[k], points[k])
     return size

@@ -7,8 +7,7 @@ import numpy as np
 
 import arena
 from arena.learners.approach.steering import Steering, add_payoff
-from arena.learners.weights import add_multiple, over
-from arena.vectors import each
+from arena.vectors import add_multiple, each, over
 
 MOST_PAIRS = 1000
 

@@ -8,8 +8,8 @@ import numpy as np
 import arena
 from arena.learners.approach.steering import Steering, add_payoff
 from arena.learners.lp import Order, dual_order, sharpen
-from arena.learners.weights import add, add_multiple, affine
-from arena.vectors import copy_into, each
+from arena.learners.weights import add
+from arena.vectors import add_multiple, affine, copy_into, each
 
 
 @lru_cache(maxsize=16)

@@ -6,8 +6,7 @@ import numpy as np
 
 import arena
 from arena.learners.approach.steering import Steering, add_payoff
-from arena.learners.weights import add_multiple, affine, over
-from arena.vectors import dot, each
+from arena.vectors import add_multiple, affine, dot, each, over
 
 
 def _against(table: arena.Vector, nature: arena.Vector, out: arena.Vector) -> None:

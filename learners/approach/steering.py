@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 import arena
-from arena.learners.weights import add_multiple
-from arena.vectors import copy_into
+from arena.vectors import add_multiple, copy_into
 
 
 def add_payoff(

@@ -7,8 +7,8 @@ import numpy as np
 from annotated_types import Gt, Le
 
 import arena
-from arena.learners.weights import affine, exponential_weights, weight_of
-from arena.vectors import each, smallest, total
+from arena.learners.weights import exponential_weights, weight_of
+from arena.vectors import affine, each, smallest, total
 
 
 class _OneWeightARound(arena.BanditLearner):

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 import arena
-from arena.learners.weights import add_regrets, affine, normalise
-from arena.vectors import dot, each, exp, smallest, total
+from arena.learners.weights import add_regrets, normalise
+from arena.vectors import affine, dot, each, exp, smallest, total
 
 
 def _share(regret: float, largest: float) -> float:

@@ -7,8 +7,8 @@ import numpy as np
 
 import arena
 from arena.learners.linalg import solve_linear
-from arena.learners.weights import add_multiple, exponential_weights
-from arena.vectors import dot
+from arena.learners.weights import exponential_weights
+from arena.vectors import add_multiple, dot
 
 MOST_WORK = 2 * 10**6
 """The points times the square of the rank, which each round reads."""

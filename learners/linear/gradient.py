@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 import arena
-from arena.learners.weights import add_multiple
-from arena.vectors import copy_into, dot
+from arena.vectors import add_multiple, copy_into, dot
 
 
 @arena.compiled

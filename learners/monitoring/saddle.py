@@ -10,8 +10,7 @@ import numpy as np
 
 import arena
 from arena.learners.linalg import solve_linear
-from arena.learners.weights import add_multiple
-from arena.vectors import dot
+from arena.vectors import add_multiple, dot
 
 TOLERANCE, WARM_STEPS, COLD_STEPS = 0.05, 15, 60
 
