@@ -11,13 +11,13 @@ from arena.leaderboards.exponents import FEWEST_POINTS
 from arena.leaderboards.intervals import TIE
 from arena.leaderboards.ranking import Board, speeds
 
-NONE = "–"
+NONE, PACE = "–", "µs a round"
 HEAVY, PROVISIONAL, SUSPECT, NARROW = "†", "*", "‡", "§"
 BRIEF = ("Rank", "Range", "Learner", "Author", "Worst", "Gap", "95% interval", "Caused by", "Exponent")
 HEADINGS = (
     *BRIEF,
     *(kind.capitalize() for kind in KINDS),
-    *("Pseudo", "95% quantile", "Worst run", "Bound", "Last iterate", "µs a round"),
+    *("Pseudo", "95% quantile", "Worst run", "Bound", "Last iterate", PACE),
 )
 
 
@@ -100,8 +100,7 @@ def _bound(row: Any) -> str:
 
 
 def display(board: Board, timed: bool = False) -> Display:
-    table = board.rows
-    rows = list(table.itertuples())
+    table, rows = board.rows, board.records
 
     def numbers(heading: str, name: str) -> Column:
         return Column(heading, [number(value, board.rounding) for value in table[name]])
@@ -163,7 +162,7 @@ def display(board: Board, timed: bool = False) -> Display:
     if timed:
         columns.append(
             Column(
-                "µs a round",
+                PACE,
                 [f"{1e6 * pace:.3g}" if pace > 0 else NONE for pace in speeds([board]).seconds_per_round],
             )
         )
@@ -219,7 +218,7 @@ def _notes(board: Board, about_columns: list[str]) -> list[str]:
         )
         notes.append(f"Baseline: {name} scores {score}{f', against {adversary}' * (not board.is_self_play)}.")
     notes += about_columns
-    for row in board.rows.itertuples():
+    for row in board.records:
         if isinstance(row.below_floor, str):
             notes.append(
                 f"{SUSPECT} {row.learner} does better against {row.below_floor} than any learner "
@@ -228,7 +227,7 @@ def _notes(board: Board, about_columns: list[str]) -> list[str]:
         if isinstance(row.bound_broken, str):
             notes.append(f"{row.learner} breaks its declared bound against {row.bound_broken}.")
     troubled = board.rows[board.rows.status != "ranked"]
-    for (status, reason), rows in troubled.groupby(["status", "reason"], sort=False):
+    for (status, reason), rows in troubled.groupby(["status", "reason"], sort=False) if len(troubled) else ():
         who = (
             f"{PROVISIONAL} Provisional"
             if status == "provisional"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from arena.leaderboards.intervals import ALPHA, Sample
+from arena.leaderboards.intervals import ALPHA, Sample, stacks
 
 FEWEST_POINTS, MOST_GROUPS = 4, 16
 
@@ -29,7 +29,7 @@ def fit_exponent(levels: Mapping[int, Sequence[Sample]]) -> Exponent | None:
         return None
     groups = min(MOST_GROUPS, *(len(sample) for samples in levels.values() for sample in samples))
     worst = np.array(
-        [np.max([_means(one, groups) for one in samples], axis=0) for samples in levels.values()]
+        [np.vstack([_means(one, groups) for one in stacks(each)]).max(axis=0) for each in levels.values()]
     )
     # Leaving out the only runs that missed the target must not make a logarithm infinite.
     logs, rounds = np.log(np.maximum(worst, worst[:, :1] / groups)), np.log(list(levels))
@@ -45,8 +45,9 @@ def fit_exponent(levels: Mapping[int, Sequence[Sample]]) -> Exponent | None:
     return Exponent(slope, slope - half_width, slope + half_width)
 
 
-def _means(sample: Sample, groups: int) -> Sample:
-    """The mean, then the mean without each group."""
-    group = np.arange(len(sample)) % groups
-    left = (sample.sum() - np.bincount(group, sample)) / np.maximum(len(sample) - np.bincount(group), 1)
-    return np.append(sample.mean(), left)
+def _means(samples: Sample, groups: int) -> Sample:
+    """For each row, the mean, and then the mean without each group."""
+    seeds, sums = samples.shape[1], samples.sum(axis=1)
+    parts = [samples[:, group::groups] for group in range(groups)]
+    left = [(sums - part.sum(axis=1)) / max(seeds - part.shape[1], 1) for part in parts]
+    return np.column_stack([sums / seeds, *left])

@@ -45,9 +45,11 @@ def render(size: tuple[float, float], draw: Callable[[Figure], None], suffix: st
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure = Figure(figsize=size, dpi=110)
         FigureCanvasAgg(figure)
+        figure.set_visible(False)  # Seaborn draws it to measure labels, and so would a box of "tight".
         draw(figure)
-        image = io.BytesIO()
-        figure.savefig(image, format=suffix, bbox_inches="tight", metadata=_UNSTAMPED[suffix])
+        figure.set_visible(True)
+        image, box = io.BytesIO(), figure.get_tightbbox().padded(0.1)
+        figure.savefig(image, format=suffix, bbox_inches=box, metadata=_UNSTAMPED[suffix])
     return image.getvalue()
 
 

@@ -1,6 +1,7 @@
 """Intervals for the largest of several means, and the ranks that they allow."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,11 @@ TIE = 1e-9
 
 A regret is a difference of losses, so the functions here also take a `rounding` that is absolute.
 """
+
+
+def stacks(samples: Sequence[Sample]) -> list[Sample]:
+    """A table for each length, since NumPy takes as long over one short sample as over many."""
+    return [np.array(list(group)) for _, group in groupby(sorted(samples, key=len), len)]
 
 
 def t_bound(sample: Sample, level: float) -> float:

@@ -6,9 +6,9 @@ import pandas as pd
 
 from arena.leaderboards import formats
 from arena.leaderboards.display import NONE, Column, Display, display
+from arena.leaderboards.gallery import figures
 from arena.leaderboards.profiles import words_of
 from arena.leaderboards.ranking import Board
-from arena.leaderboards.site import figures
 from arena.leaderboards.summaries import theory_display
 
 

@@ -50,15 +50,14 @@ def command(board: Board, learner: str, settings: dict[str, Any]) -> str:
 
 
 def by_adversary(board: Board, learner: str) -> Display:
-    cells = board.cells[board.cells.learner == learner].sort_values(
-        ["mean", "adversary"], ascending=[False, True]
-    )
+    cells = [cell for cell in board.cell_records if cell.learner == learner]
+    cells.sort(key=lambda cell: (-cell.mean, cell.adversary))
     columns = [
-        Column("Adversary", list(cells.adversary), numeric=False),
-        Column("Mean", [number(mean, board.rounding) for mean in cells["mean"]]),
-        Column("Standard error", [number(error, board.rounding) for error in cells.stderr]),
-        Column("Seeds", [f"{seeds:,}" for seeds in cells.seeds]),
-        Column("Kind", list(cells.kind), numeric=False),
+        Column("Adversary", [cell.adversary for cell in cells], numeric=False),
+        Column("Mean", [number(cell.mean, board.rounding) for cell in cells]),
+        Column("Standard error", [number(cell.stderr, board.rounding) for cell in cells]),
+        Column("Seeds", [f"{cell.seeds:,}" for cell in cells]),
+        Column("Kind", [cell.kind for cell in cells], numeric=False),
     ]
     return Display(board.game, f"Mean {board.score} against each adversary", columns, [])
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from arena.leaderboards.intervals import (
     few_runs_dominate,
     rank_ranges,
     ranks,
+    stacks,
     worst_case_interval,
 )
 from arena.leaderboards.proofs import against_proofs
@@ -67,6 +69,15 @@ class Board:
         )
         note = [f"Ranks are among all {len(self.rows)} learners of the board."] * (len(rows) < len(self.rows))
         return replace(self, rows=rows, cells=cells, notes=self.notes + note)
+
+    @cached_property
+    def records(self) -> list[Any]:
+        """`rows` as named tuples."""
+        return list(self.rows.itertuples())
+
+    @cached_property
+    def cell_records(self) -> list[Any]:
+        return list(self.cells.itertuples())
 
     @property
     def is_distance(self) -> bool:
@@ -137,7 +148,10 @@ def _board(roster: pd.DataFrame, matches_of: Any, about: Mapping[str, Any]) -> B
     floors = {name: one["least_mean"] for name, one in about.get("adversaries", {}).items()}
     notes: list[str] = []
     rows, baseline, samples, levels = [], None, {}, {}
-    for learner, pairings in roster.groupby("learner", sort=False):
+    by_learner: dict[str, list[Any]] = {learner: [] for learner in roster.learner}
+    for pairing in roster.sort_values(["horizon", "adversary"], ascending=[False, True]).itertuples():
+        by_learner[pairing.learner].append(pairing)
+    for learner, pairings in by_learner.items():
         every, status, reason = _gather(pairings, matches_of, horizon, notes)
         cells, known = (
             [cell for cell in every if cell.horizon == horizon],
@@ -156,9 +170,9 @@ def _board(roster: pd.DataFrame, matches_of: Any, about: Mapping[str, Any]) -> B
         by_horizon = _levels(every)
         if "worst" in row and not row["reached_target"] and (fit := fit_exponent(by_horizon)):
             row |= fit._asdict()
-        if pairings.baseline.iloc[0] and "worst" in row:
+        if pairings[0].baseline and "worst" in row:
             baseline = row
-        if pairings.entered.any():
+        if any(pairing.entered for pairing in pairings):
             rows.append(row)
             samples[learner] = cells
             levels[learner] = {at: float(max(map(np.mean, each))) for at, each in by_horizon.items()}
@@ -229,13 +243,16 @@ def _cells(pairing: Any, found: dict[str, Any]) -> list[Cell]:
 
 
 def _gather(
-    pairings: pd.DataFrame, matches_of: Any, horizon: int, notes: list[str]
+    pairings: list[Any], matches_of: Any, horizon: int, notes: list[str]
 ) -> tuple[list[Cell], str, str]:
     """One learner's usable cells, its status and the reason for it."""
     cells, own_fault, others_fault, missing = [], [], [], 0
-    for pairing in pairings.sort_values(["horizon", "adversary"], ascending=[False, True]).itertuples():
+    for pairing in pairings:
         found = matches_of(pairing.position)
         finished = (found["status"] == "ok") & np.isfinite(found["value"].astype(float))
+        if finished.sum() == len(finished) == pairing.seeds:
+            cells += _cells(pairing, found)
+            continue
         if (found["status"] == "unmet").any():
             continue
         missing += pairing.seeds - len(finished) + int(((found["status"] == "ok") & ~finished).sum())
@@ -283,7 +300,9 @@ def _scores(cells: list[Cell], status: str, score: str) -> dict[str, Any]:
         "heavy_tailed": few_runs_dominate(samples, _rounding(score)),
         "seeds": len(worst.values),
         "pseudo": np.max(pseudo) if pseudo else np.nan,
-        "q95": max(np.quantile(cell.sampled, 0.95) for cell in ranked),
+        "q95": max(
+            np.quantile(stack, 0.95, axis=1).max() for stack in stacks([cell.sampled for cell in ranked])
+        ),
         "worst_run": max(cell.sampled.max() for cell in ranked),
     }
 

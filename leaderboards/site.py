@@ -9,11 +9,11 @@ from typing import Any
 
 import pandas as pd
 
-from arena.leaderboards import formats, plots, profiles
-from arena.leaderboards.display import BRIEF, Display, display
+from arena.leaderboards import formats, profiles
+from arena.leaderboards.display import BRIEF, HEADINGS, PACE, Display, display
+from arena.leaderboards.gallery import Gallery
 from arena.leaderboards.profiles import slug
 from arena.leaderboards.ranking import Board, leaderboard, speeds
-from arena.leaderboards.rates import rates
 from arena.leaderboards.summaries import summaries, summary_displays, theory_display
 
 _OURS = re.compile(
@@ -21,29 +21,12 @@ _OURS = re.compile(
 )
 
 
-def figures(board: Board, mean_curves: pd.DataFrame, suffix: str = "png") -> dict[str, bytes]:
-    curves = rates if board.is_distance or board.is_self_play else plots.curves
-    drawn = {
-        "curves": curves(board, mean_curves, suffix),
-        "heatmap": not board.is_self_play and plots.heatmap(board, suffix),
-    }
-    return {kind: image for kind, image in drawn.items() if image}
-
-
-def tables(boards: list[Board]) -> list[Display]:
-    """All that the documents hold."""
-    return [
-        *filter(None, [theory_display(boards)]),
-        *summary_displays(boards).values(),
-        *map(display, boards),
-    ]
-
-
 def write_site(
-    folder: Path, boards: list[Board], mean_curves: pd.DataFrame, suite: Mapping[str, Any]
+    folder: Path, boards: list[Board], mean_curves: pd.DataFrame, suite: Mapping[str, Any], redraw: bool
 ) -> list[Path]:
     """`suite` has the `notes`, the `versions` to name, and the `seed` and `compile` that commands need."""
-    table, shown, pages = leaderboard(boards), tables(boards), _Pages(boards, suite)
+    table, pages = leaderboard(boards), _Pages(boards, suite)
+    shown = pages.tables()
     documents = {
         "index.html": pages.index(),
         "leaderboard.md": formats.to_markdown(shown, suite["notes"]),
@@ -53,17 +36,14 @@ def write_site(
         "summary.csv": formats.to_csv(summaries(boards)),
         "speed.csv": formats.to_csv(speeds(boards)),
     }
-    images: dict[str, bytes] = {}
+    gallery = Gallery(folder, mean_curves, redraw)
     for board in boards:
-        drawn = {
-            f"games/{slug(board.game)}-{kind}.png": one for kind, one in figures(board, mean_curves).items()
-        }
-        documents[f"games/{slug(board.game)}.html"], images = pages.game(board, list(drawn)), images | drawn
+        documents[f"games/{slug(board.game)}.html"] = pages.game(board, gallery.add(board))
         for learner, known in board.about["learners"].items():
             for adversary, attack in known["searched"].items():
                 documents[profiles.attack_file(board, learner, adversary)] = json.dumps(attack) + "\n"
     documents |= pages.learners()
-    files = {name: text.encode(errors="replace") for name, text in documents.items()} | images
+    files = {name: text.encode(errors="replace") for name, text in documents.items()} | gallery.files
     _replace(folder, files)
     return [folder / name for name in files]
 
@@ -91,27 +71,37 @@ class _Pages:
         self._tracks: dict[str, list[Board]] = defaultdict(list)
         for board in boards:
             self._tracks[board.track].append(board)
+        self._timed = {board.game: display(board, timed=True) for board in boards}
+        self._theory, self._summaries = theory_display(boards), summary_displays(boards)
+
+    def _untimed(self, board: Board) -> Display:
+        return self._timed[board.game].only(set(HEADINGS) - {PACE})
+
+    def tables(self) -> list[Display]:
+        """All that the documents hold."""
+        return [*filter(None, [self._theory]), *self._summaries.values(), *map(self._untimed, self._boards)]
 
     def _render(self, page: str, root: str, **values: Any) -> str:
         return formats.render(f"{page}.html", root=root, slug=slug, suite=self._suite, **values)
 
     def index(self) -> str:
         tracks = {
-            track: [display(one).only(BRIEF) for one in boards] for track, boards in self._tracks.items()
+            track: [self._timed[one.game].only(BRIEF) for one in boards]
+            for track, boards in self._tracks.items()
         }
         return self._render(
             "index",
             "",
             tracks=tracks,
-            summaries=summary_displays(self._boards),
-            theory=theory_display(self._boards),
+            summaries=self._summaries,
+            theory=self._theory,
         )
 
     def game(self, board: Board, images: list[str]) -> str:
         ranked = board.rows.dropna(subset="worst").learner
         commands = {learner: profiles.command(board, learner, dict(self._suite)) for learner in ranked}
         return self._render(
-            "game", "../", board=board, table=display(board, timed=True), images=images, commands=commands
+            "game", "../", board=board, table=self._timed[board.game], images=images, commands=commands
         )
 
     def learners(self) -> dict[str, str]:
@@ -119,8 +109,8 @@ class _Pages:
         for track, boards in self._tracks.items():
             sections, known = defaultdict(list), {}
             for board in boards:
-                whole = display(board)
-                for at, row in enumerate(board.rows.itertuples()):
+                whole = self._untimed(board)
+                for at, row in enumerate(board.records):
                     known[row.learner] = about = board.about["learners"][row.learner]
                     is_ranked = pd.notna(row.worst)
                     sections[row.learner].append(

@@ -1,5 +1,7 @@
 """Tables that span boards: each track's worst game, and theory against measurement."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 
@@ -34,8 +36,9 @@ def _scaled(boards: list[Board], track: str) -> pd.DataFrame:
 
 def summary_displays(boards: list[Board]) -> dict[str, Display]:
     """By track, for those with several games that count, and several learners to rank."""
-    shown = {}
-    for track, rows in summaries(boards).groupby("track", sort=False):
+    shown, games = {}, Counter(board.track for board in boards)
+    several = [board for board in boards if games[board.track] > 1]
+    for track, rows in summaries(several).groupby("track", sort=False) if several else ():
         table = _scaled(boards, track).loc[rows.learner]
         if table.shape[1] < 2 or rows["rank"].count() < 2:
             continue
@@ -87,7 +90,7 @@ def theory(boards: list[Board]) -> pd.DataFrame:
 
 
 def theory_display(boards: list[Board]) -> Display | None:
-    if (table := theory(boards)).empty:
+    if not any(board.about.get("rates") for board in boards) or (table := theory(boards)).empty:
         return None
     columns = [
         *(

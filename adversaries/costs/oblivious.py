@@ -1,6 +1,7 @@
 """Cost sequences that see nothing of the learner."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,19 @@ from arena.adversaries.outcomes.oblivious import Phases
 
 def hidden_costs(game: arena.LinearGame, rng: np.random.Generator) -> arena.Vector:
     """Random signs under which the points differ, if any do, scaled up until some point costs ±1."""
-    decisions = game.decisions
     for _ in range(50):
-        signs = rng.choice([-1.0, 1.0], game.dimension) * decisions.safe_costs
-        if signs @ (decisions.oracle(-signs) - decisions.oracle(signs)) > 1e-9:
+        costs, tells_apart = _scaled(game, rng.integers(2, size=game.dimension).tobytes())
+        if tells_apart:
             break
-    return np.asarray(signs / (decisions.largest_cost(signs) or 1))
+    return costs.copy()
+
+
+@lru_cache(maxsize=256)
+def _scaled(game: arena.LinearGame, bits: bytes) -> tuple[arena.Vector, bool]:
+    decisions = game.decisions
+    signs = (2.0 * np.frombuffer(bits, np.int64) - 1) * decisions.safe_costs
+    spread = signs @ (decisions.oracle(-signs) - decisions.oracle(signs))
+    return signs / (decisions.largest_cost(signs) or 1), bool(spread > 1e-9)
 
 
 @arena.compiled

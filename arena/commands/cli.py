@@ -4,11 +4,13 @@ import signal
 import sys
 
 import arena
+from arena.ambient import collect_garbage_seldom
 from arena.commands.shell import boards, games, players  # noqa: F401  They add their commands.
 from arena.commands.shell.app import app
 
 
 def main() -> None:
+    collect_garbage_seldom()
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app()

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -57,7 +58,8 @@ def ledger_in(folder: Path) -> Ledger | None:
         return store.ledger()
 
 
-def play_into(
+@contextmanager
+def playing(
     folder: Path,
     plan: Plan,
     cells: list[Cell],
@@ -67,13 +69,18 @@ def play_into(
     progress: bool,
     fresh: bool = False,
     whole: bool = False,
-) -> Counts:
+) -> Iterator[Counts]:
+    """Plays into the folder on entry. Ray shuts down while the body publishes."""
     from arena.leaderboards.pilot import wanting_seeds
 
-    with (
-        open_store(folder, writable=True) as store,
-        progress_bar(progress) as report,
-        Cluster(workers, address) as cluster,
-    ):
-        dealer = Dealer(store, None if workers == 0 else cluster, plan, report)
-        return RoundRobin(plan, dealer, fresh, wanting_seeds, finish, whole).play(cells)
+    with Cluster(workers, address, meanwhile=_import_for_publishing) as cluster:
+        with open_store(folder, writable=True) as store, progress_bar(progress) as report:
+            dealer = Dealer(store, None if workers == 0 else cluster, plan, report)
+            counts = RoundRobin(plan, dealer, fresh, wanting_seeds, finish, whole).play(cells)
+        cluster.hang_up()
+        yield counts
+
+
+def _import_for_publishing() -> None:
+    for module in ("arena.commands.publish", "arena.leaderboards.plots"):
+        import_module(module)

@@ -4,8 +4,8 @@ import builtins
 import inspect
 from typing import Any
 
-from arena.commands.suites import named_suites
 from arena.errors import InputError, suggestion
+from arena.leaderboards.suites import named_suites
 from arena.naming.catalogue import catalogue, tracks_of
 from arena.naming.games import game_constructors
 from arena.naming.settings import BEFORE_SETTINGS, parameters

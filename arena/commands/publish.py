@@ -18,16 +18,16 @@ def publish(folder: str | os.PathLike[str]) -> list[Path]:
     """Write `folder/site`, and return the paths of its files, the page first. Nothing is played."""
     read_ledger(place := folder_path(folder))
     with exclusive(place):
-        return write_outputs(load(place))
+        return write_outputs(load(place), redraw=True)
 
 
-def write_outputs(results: Results) -> list[Path]:
+def write_outputs(results: Results, redraw: bool = False) -> list[Path]:
     suite = results.suite
     try:
         # The resolved suite holds the root seed, so it stays outside the site.
         write_output(results.folder / "suite.resolved.json", f"{json.dumps(suite, indent=1)}\n".encode())
         shown = {key: suite[key] for key in ("notes", "seed", "compile")} | {"versions": _versions(suite)}
-        return write_site(results.folder / "site", results.boards, results.mean_curves, shown)
+        return write_site(results.folder / "site", results.boards, results.mean_curves, shown, redraw)
     except OSError as error:
         raise InputError(f"Cannot write the site in '{results.folder}': {error.strerror}.") from None
 

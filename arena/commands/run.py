@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from arena.commands.folders import check_workers, exclusive, folder_path, ledger_in, play_into
+from arena.commands.folders import check_workers, exclusive, folder_path, ledger_in, playing
 from arena.commands.suites import DEFAULT_SUITE, Chosen, choose_suite, recorded_suite
 from arena.errors import InputError
 from arena.tournament.ledger import Ledger
@@ -78,8 +78,11 @@ def run(
     with exclusive(folder):
         if ledger_in(folder) != previous:
             raise InputError(f"Another run has just changed '{folder}'. Try again.")
-        counts = play_into(folder, plan, cells, finish, workers, address, progress, fresh)
-        from arena.commands.publish import load, write_outputs  # Slow to import, so bad input comes first.
+        with playing(folder, plan, cells, finish, workers, address, progress, fresh) as counts:
+            from arena.commands.publish import (  # Slow to import, so bad input comes first.
+                load,
+                write_outputs,
+            )
 
-        results = load(folder)
-        return Run(*counts, write_outputs(results), results)
+            results = load(folder)
+            return Run(*counts, write_outputs(results), results)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena.commands.check import Check, check_entrants, players_named
-from arena.commands.folders import check_workers, exclusive, folder_path, ledger_in, play_into
+from arena.commands.folders import check_workers, exclusive, folder_path, ledger_in, playing
 from arena.commands.suites import STANDARD_SUITE, Chosen, choose_suite, recorded_suite
 from arena.errors import Forfeit, InputError
 from arena.naming.catalogue import tracks_of
@@ -86,13 +86,13 @@ def submit(
             cells = plan.cells(previous.suite["compile"] if previous else True)
             if base and not is_whole:  # The baseline's rows are there already.
                 cells = [cell for cell in cells if cell.entered or cell.board not in base.boards]
-            counts = play_into(folder, plan, cells, finish, workers, address, progress, whole=True)
-            from arena.commands.publish import load, write_outputs
-            from arena.leaderboards.placing import placings
+            with playing(folder, plan, cells, finish, workers, address, progress, whole=True) as counts:
+                from arena.commands.publish import load, write_outputs
+                from arena.leaderboards.placing import placings
 
-            results, labels = load(folder), [one.label for one in new]
-            rows = placings(results.boards, new[0].role, labels)
-            return Submitted(*counts, labels, replaced, rows, checked, write_outputs(results), results)
+                results, labels = load(folder), [one.label for one in new]
+                rows = placings(results.boards, new[0].role, labels)
+                return Submitted(*counts, labels, replaced, rows, checked, write_outputs(results), results)
 
 
 def _without_namesakes(given: list[Entrant], previous: Ledger | None) -> list[Entrant]:

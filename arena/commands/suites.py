@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import arena.leaderboards.suites
 from arena.errors import InputError, suggestion
+from arena.leaderboards.suites import named_suites
 from arena.naming.datafiles import find_file, read_document
 from arena.naming.entrants import Entrant
 from arena.tournament.ledger import SIDES, Ledger
@@ -14,8 +14,6 @@ from arena.tournament.plan import Plan
 from arena.tournament.suite import Suite, make_suite
 
 DEFAULT_SUITE, STANDARD_SUITE = "quick", "standard"
-_ALIASES = {STANDARD_SUITE: "standard-1"}
-"""A numbered suite never changes. The plain name is the latest."""
 
 
 class Chosen(NamedTuple):
@@ -28,13 +26,6 @@ class Chosen(NamedTuple):
 
     def plan(self, submitted: Sequence[Entrant] = ()) -> Plan:
         return Plan(self.suite, self.folder, submitted=submitted, strict=self.strict)
-
-
-def named_suites() -> dict[str, Path]:
-    paths = {
-        path.stem: path for path in sorted(Path(arena.leaderboards.suites.__file__).parent.glob("*.toml"))
-    }
-    return paths | {alias: paths[name] for alias, name in _ALIASES.items()}
 
 
 def find_suite(name: str | os.PathLike[str]) -> Path:

@@ -8,8 +8,6 @@ import itertools
 from functools import cache
 
 import numpy as np
-from scipy.optimize import linprog
-from scipy.sparse import coo_array
 
 from arena.referee.protocol import Minimax
 
@@ -23,6 +21,9 @@ History = tuple[tuple[int, ...], ...]
 def bandit_minimax(n_arms: int, horizon: int, adaptive: bool = True) -> Minimax | None:
     if n_arms != 2 or horizon > LONGEST:
         return None
+    from scipy.optimize import linprog
+    from scipy.sparse import coo_array
+
     seen = [history for t in range(horizon) for history in itertools.product(_LOSSES, repeat=t)]
     flows: list[Row] = [{(history, 0): 1, (history, 1): 1, _reach(history): -1} for history in seen]
     regrets = _adaptive(seen, horizon) if adaptive else _oblivious(horizon)

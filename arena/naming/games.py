@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 from arena.errors import InputError, suggestion
 from arena.fingerprint import Fingerprint
@@ -46,6 +47,19 @@ class NamedGame:
     def seen_by(self, cls: type) -> Game:
         """What a player of a class that fits is handed."""
         return self.track.view(self.game, cls) or self.game
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _arrived, (self.label, self.game, self.spec, self.key)
+
+
+_ARRIVED: WeakValueDictionary[str, Game] = WeakValueDictionary()
+
+
+def _arrived(label: str, game: Game, spec: str, key: str) -> NamedGame:
+    """A worker keeps a game that it already has, with all that it has worked out about it."""
+    named = NamedGame(label, _ARRIVED.setdefault(key, game), spec)
+    vars(named)["key"] = key
+    return named
 
 
 def _key(game: Game) -> str:

@@ -14,13 +14,14 @@ import socket
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from arena.ambient import collect_garbage_seldom
 from arena.environment import installation
 from arena.errors import InputError, Interrupted
 from arena.referee.outcomes import CRASH, Outcome
@@ -52,11 +53,16 @@ def quiet_environment(home: Path) -> dict[str, str]:
 
 
 class Cluster(ExitStack):
-    """Ray is started, or joined, when it first has something to play, and stays until this is closed."""
+    """Ray is started, or joined, when it first has something to play, and stays until this is closed.
 
-    def __init__(self, workers: int | None, address: str | None) -> None:
+    `meanwhile` is called as it starts.
+    """
+
+    def __init__(
+        self, workers: int | None, address: str | None, meanwhile: Callable[[], None] = lambda: None
+    ) -> None:
         super().__init__()
-        self._workers, self._address = workers, address
+        self._workers, self._address, self._meanwhile = workers, address, meanwhile
         self._is_private = address in (None, "local")
         self._driver: Child | None = None
         self._run = secrets.token_hex()
@@ -77,6 +83,7 @@ class Cluster(ExitStack):
         with suppress(EOFError, ConnectionError):
             driver = self._driver or self._start()
             driver.connection.send(request)
+            self._meanwhile()
             while isinstance(reply, list):
                 yield reply
                 reply = driver.connection.recv()
@@ -87,6 +94,11 @@ class Cluster(ExitStack):
             stopped = Interrupted(f"Ray stopped before the run was over. {RESUME}")
             stopped.add_note("\n".join(self._driver.close(SHUTDOWN_SECONDS).splitlines()[-3:]))
             raise stopped
+
+    def hang_up(self) -> None:
+        """Let Ray begin to shut down."""
+        if self._driver:
+            self._driver.connection.close()
 
     def _start(self) -> Child:
         options: dict[str, Any] = {"address": self._address or "local"}
@@ -178,6 +190,7 @@ def _lost(seed: int) -> Outcome:
 
 
 def _drive() -> None:
+    collect_garbage_seldom()
     import ray
 
     connection = parent_connection()

@@ -171,7 +171,8 @@ class RoundRobin:
             self._reused[number] += sum(settled.get(seed, UNMET) != UNMET for seed in new)
             if seeds := [seed for seed in new if seed not in settled]:
                 if isinstance(one := self._work[number], Pairing):
-                    work.append(Work(number, seeds, one.horizon, one.learner.key + one.game.key, end=count))
+                    group, together = one.learner.key + one.game.key, one.group_size > 1
+                    work.append(Work(number, seeds, one.horizon, group, end=count, together=together))
                 else:
                     work.append(Work(number, seeds, 1, "errand", alone=alone))
         return work

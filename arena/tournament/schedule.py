@@ -4,9 +4,10 @@ from collections import deque
 from dataclasses import dataclass
 
 from arena.referee.outcomes import CRASH, TIMEOUT, Outcome
+from arena.referee.pairing import SMALLEST_GROUP
 
 BATCH_SECONDS = 0.25
-SET_UP_SECONDS = 1e-4
+SET_UP_SECONDS = 2e-5
 FIRST_SEEDS = 2
 
 Batch = list[tuple[int, list[int]]]
@@ -25,6 +26,8 @@ class Work:
     """The seeds below this share a timeout or a crash, even those that an earlier run played."""
     alone: bool = False
     """Whether each of its seeds has a batch to itself."""
+    together: bool = False
+    """Whether its matches are quicker in groups."""
 
 
 class Schedule:
@@ -53,6 +56,8 @@ class Schedule:
                 break
             cost = BATCH_SECONDS if item.alone else cost
             count = max(1, int(budget / cost))
+            if item.together and not item.alone and rate is not None and cost < BATCH_SECONDS * 2:
+                count += -count % SMALLEST_GROUP
             if seeds := item.seeds[:count]:
                 batch.setdefault(item.pairing, []).extend(seeds)
                 del item.seeds[:count]

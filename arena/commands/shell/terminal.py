@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 
@@ -40,6 +41,11 @@ def _table(columns: "Sequence[Column]") -> Table:
     return table
 
 
+def _width(columns: "Sequence[Column]") -> int:
+    """Of their table, with two spaces between columns."""
+    return sum(max(map(cell_len, [column.heading, *column.cells])) + 2 for column in columns) - 2
+
+
 def print_board(board: "Display") -> None:
     out, columns = console(), board.columns
     out.print(f"\n{board.title}", style="bold")
@@ -47,8 +53,8 @@ def print_board(board: "Display") -> None:
     key = [column for column in columns if column.heading == _KEY]
     parts: list[list[Column]] = [[]]
     for column in columns:  # In a narrow terminal, later columns go into further tables.
-        width = out.measure(_table([*parts[-1], column]), options=out.options.update_width(10_000)).maximum
-        if width > out.width and any(one.numeric for one in parts[-1]) and key[0] in parts[-1]:
+        is_full = _width([*parts[-1], column]) > out.width
+        if is_full and any(one.numeric for one in parts[-1]) and key[0] in parts[-1]:
             parts.append([*key])
         parts[-1].append(column)
     for count, part in enumerate(parts):
