@@ -22,7 +22,7 @@ def total(values: Vector) -> float:
 
 
 def dot(left: Vector, right: Vector) -> float:
-    return total(np.multiply(left, right))
+    return total(np.array([a * b for a, b in zip(left.tolist(), right.tolist(), strict=True)]))
 
 
 def smallest(values: Vector) -> float:
@@ -58,4 +58,4 @@ def exp(x: float) -> float:
 
 
 def copy_into(target: Vector, source: Vector) -> None:
-    target[:] = source
+    target[:] = source.reshape(len(target))

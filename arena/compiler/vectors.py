@@ -142,7 +142,7 @@ def head(_context: Any, longer: Any, model: Any) -> Any:
     return longer(longer, model), codegen
 
 
-COMPILED_FORMS = {
+COMPILED_FORMS: dict[Any, Any] = {
     vectors.total: total,
     vectors.smallest: smallest,
     vectors.dot: dot,

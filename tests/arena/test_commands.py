@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -113,3 +114,12 @@ def test_a_first_run_leaves_the_callers_environment_alone():
         assert dict(os.environ) == before
     """
     assert subprocess.run([sys.executable, write("script.py", script)]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "needed"), [("--help", []), ("list", []), ("play bandit exp3 needle --horizon 5", ["numba"])]
+)
+def test_a_command_imports_no_large_library_that_it_does_not_need(line, needed):
+    log = command(*line.split(), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    imported = {row.rpartition("|")[2].strip() for row in log.splitlines()}
+    assert sorted(imported & {"numba", "pandas", "ray", "matplotlib", "scipy.optimize"}) == needed
