@@ -12,7 +12,7 @@ import pandas as pd
 from arena.leaderboards.profiles import slug
 from arena.leaderboards.ranking import Board
 
-RECORD = "games/figures.json"
+RECORD = ".figures.json"
 
 
 def figures(board: Board, mean_curves: pd.DataFrame, suffix: str) -> dict[str, bytes]:
@@ -32,11 +32,12 @@ class Gallery:
 
     def __init__(self, folder: Path, mean_curves: pd.DataFrame, redraw: bool) -> None:
         self._folder, self._curves, self._before = folder, mean_curves, {}
+        self._record_path = folder.with_name(RECORD)  # Beside the site, which holds only what is public.
         self._record: dict[str, str] = {}
         """By board, a hash of what was drawn and of the files that came of it."""
         self.files: dict[str, bytes] = {}
         with suppress(OSError, ValueError, TypeError):
-            self._before = {} if redraw else dict(json.loads((folder / RECORD).read_bytes()))
+            self._before = {} if redraw else dict(json.loads(self._record_path.read_bytes()))
 
     def add(self, board: Board) -> list[str]:
         """Returns the names of the board's files."""
@@ -49,8 +50,11 @@ class Gallery:
         if self._before.get(stem) != _digest(shown, images):
             images = {f"games/{stem}-{kind}.png": one for kind, one in figures(board, curves, "png").items()}
         self._record[stem] = _digest(shown, images)
-        self.files |= images | {RECORD: f"{json.dumps(self._record, indent=1)}\n".encode()}
+        self.files |= images
         return list(images)
+
+    def remember(self) -> None:
+        self._record_path.write_text(json.dumps(self._record))
 
 
 def _digest(shown: list[object], images: dict[str, bytes]) -> str:

@@ -45,6 +45,7 @@ def write_site(
     documents |= pages.learners()
     files = {name: text.encode(errors="replace") for name, text in documents.items()} | gallery.files
     _replace(folder, files)
+    gallery.remember()
     return [folder / name for name in files]
 
 

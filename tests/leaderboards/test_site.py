@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+from functools import partial
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import arena
+from arena.leaderboards import gallery
 from arena.leaderboards.display import HEADINGS
 from arena.leaderboards.profiles import slug
 from helpers import PLAIN_EXP3, PlainBandit, command, run, write
@@ -242,3 +244,30 @@ def test_a_board_with_no_ranked_learner_is_published():
     row = run(learners="exp3", adversaries="informed-best-response").results.leaderboard.iloc[0]
     assert (row.status, row.informed > 0) == ("unranked", True)
     assert run("none", learners="thompson", adversaries="informed-best-response").results.matches.empty
+
+
+def test_a_figure_is_drawn_again_only_if_its_board_or_its_file_has_changed(monkeypatch):
+    drawn, draw = [], gallery.figures
+
+    def recorded(board, *arguments):
+        drawn.append(board.track)
+        return draw(board, *arguments)
+
+    def redrawn(step):
+        drawn.clear()
+        step()
+        return drawn
+
+    def images():
+        return {path: path.read_bytes() for path in Path("out/site/games").glob("*.png")}
+
+    monkeypatch.setattr(gallery, "figures", recorded)
+    again = partial(run, games=["bandit(n_actions=3)", "experts(n_actions=3)"], learners=["exp3", "hedge"])
+    assert redrawn(again) == ["bandit", "experts"]
+    first = images()
+    assert (redrawn(again), images()) == ([], first)
+    min(first).write_bytes(b"cut short")
+    max(first).unlink()
+    assert (redrawn(again), images()) == (["bandit", "experts"], first)
+    assert redrawn(partial(again, learners=["exp3", "hedge", "rm"])) == ["experts"]
+    assert redrawn(partial(arena.publish, "out")) == ["bandit", "experts"]
