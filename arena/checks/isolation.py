@@ -1,7 +1,7 @@
 """Examines a user's player in processes of its own, where a crash or a hang is only a finding."""
 
 import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -41,7 +41,7 @@ class Checkup:
         examination = Examination(self.entrant, games, self.horizon, referee)
         return list(islice(examination.findings(), 1 if self.only_moves else None)), examination.first_results
 
-    def outcomes(self, referee: Referee, seeds: Iterable[int]) -> Iterator[Outcome]:
+    def outcomes(self, referee: Referee, seeds: Iterable[int]) -> Generator[Outcome, None, None]:
         for seed in seeds:
             yield Outcome(seed, details=pickle.dumps(self.examine(referee)))
 

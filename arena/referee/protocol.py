@@ -155,6 +155,8 @@ class Track:
     """What to draw of a game; given some rounds and the tally at each, of a match too."""
     minimax: Callable[[Any, int], Minimax | None] = lambda game, horizon: None
     """The least worst case that any learner can have, where it is known."""
+    lender: str = ""
+    """A learner that draws no coins. Its worst oblivious attack is also played against those that do."""
     adapter: Adapter | None = None
     suffixes: tuple[str, ...] = ()
     """A file with one of these is a game: the `payoff` of the constructor named after the track."""

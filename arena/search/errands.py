@@ -2,7 +2,7 @@
 
 import pickle
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 
 from arena.referee.outcomes import Outcome
@@ -34,6 +34,6 @@ class Islands:
             finds.append(explore_island(self.subject, referee, self.survey, budget, number))
         return finds
 
-    def outcomes(self, referee: Referee, seeds: Iterable[int]) -> Iterator[Outcome]:
+    def outcomes(self, referee: Referee, seeds: Iterable[int]) -> Generator[Outcome, None, None]:
         for seed in seeds:
             yield Outcome(seed, details=pickle.dumps(self.explore(referee)))

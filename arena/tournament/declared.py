@@ -1,7 +1,7 @@
 """Asks a learner for its declared bounds, in a worker, since that runs its code."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -26,7 +26,7 @@ class Declaration:
     def key(self) -> str:
         return digest("bounds", self.game.key, self.learner.key, self.horizons)
 
-    def outcomes(self, referee: "Referee", seeds: Iterable[int]) -> Iterator[Outcome]:
+    def outcomes(self, referee: "Referee", seeds: Iterable[int]) -> Generator[Outcome, None, None]:
         """Its `details` are the bounds by horizon, as JSON."""
         for seed in seeds:
             bounds = {}

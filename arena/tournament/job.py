@@ -2,7 +2,7 @@
 
 import secrets
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Errand(Protocol):
     """Work other than a pairing's matches, such as a search."""
 
-    def outcomes(self, referee: "Referee", seeds: Iterable[int]) -> Iterator[Outcome]: ...
+    def outcomes(self, referee: "Referee", seeds: Iterable[int]) -> Generator[Outcome, None, None]: ...
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from arena.naming.entrants import Entrant
 from arena.players import Vector, is_built_in, kind_of
-from arena.referee.outcomes import FAILURES, OK, TIMEOUT, UNMET
+from arena.referee.outcomes import FAILURES, TIMEOUT, UNMET
 from arena.referee.pairing import Pairing
 from arena.tournament.dealer import Dealer
 from arena.tournament.declared import Declaration
@@ -17,7 +17,7 @@ from arena.tournament.ledger import Ledger, RosterRow
 from arena.tournament.plan import Cell, Plan
 from arena.tournament.resolved import resolved
 from arena.tournament.schedule import Work
-from arena.tournament.searches import LABEL, Search, searched_cells, searches
+from arena.tournament.searches import LABEL, Search, found_in, searched_cells, searches
 
 Pilot = Callable[[Mapping[str, Mapping[int, Vector]]], Collection[str]]
 """From a learner's samples by adversary and horizon, to the adversaries that need more seeds."""
@@ -65,9 +65,7 @@ class RoundRobin:
         self._deal("Playing", dict.fromkeys(scouts, self._suite.seeds))
         stalled = {_place(cell): cell for number, cell in scouts.items() if self._is_stalled(number)}
         self._enter([cell for cell in cells if stalled.get(_place(cell), cell) is cell], stalled)
-        longest_first = sorted(self._searches, key=lambda item: -item[2].rounds)
-        self._deal("Searching", {number: 1 for number, _, _ in longest_first}, alone=True)
-        self._add_searched()
+        self._search()
         wanted = {row.pairing: row.seeds for row in self._rows} | dict.fromkeys(
             self._declarations.values(), 1
         )
@@ -121,15 +119,25 @@ class RoundRobin:
         first = self._store.outcome(number, 0)
         return bool(first and (first.status, first.fault) == (TIMEOUT, "learner"))
 
-    def _add_searched(self) -> None:
-        """What is left in the searches is then those in which the learner hung or crashed."""
-        failed = []
+    def _search(self) -> None:
+        """Add what is found. Left in the searches are then those in which the learner hung or crashed."""
+        longest_first = sorted(self._searches, key=lambda item: -item[2].rounds)
+        self._deal("Searching", {number: 1 for number, _, _ in longest_first}, alone=True)
+        found = {number: found_in(self._store.outcome(number, 0)) for number, _, _ in self._searches}
+        lenders = {
+            number: self._id(lender)
+            for number, _, search in longest_first
+            if (own := found[number]) and own.draws_coins and (lender := search.on_lender())
+        }
+        self._deal("Searching", dict.fromkeys(lenders.values(), 1), alone=True)
         for number, cell, search in self._searches:
-            if (outcome := self._store.outcome(number, 0)) and outcome.status == OK:
-                self._add(searched_cells(cell, search, json.loads(outcome.details)))
-            elif outcome and outcome.status in FAILURES:
-                failed.append((number, cell, search))
-        self._searches = failed
+            if own := found[number]:
+                lent = found_in(self._store.outcome(lenders[number], 0)) if number in lenders else None
+                borrowed = lent and lent.attacks.get("oblivious")
+                self._add(
+                    searched_cells(cell, search, own.attacks | ({"borrowed": borrowed} if borrowed else {}))
+                )
+        self._searches = [item for item in self._searches if self._has_failed(item[0])]
 
     def _record(self) -> None:
         """A search that has failed, or is yet to add its adversaries, leaves its row unranked."""

@@ -2,28 +2,26 @@
 
 import inspect
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arena.attacks.documents import from_document, to_document
 from arena.attacks.words import describe
 from arena.errors import InputError
 from arena.fingerprint import digest
 from arena.naming.catalogue import catalogue
+from arena.naming.players import resolve_players
 from arena.players import is_built_in
-from arena.referee.outcomes import DECLINED, Outcome
+from arena.referee.outcomes import DECLINED, OK, Outcome
 from arena.referee.protocol import REFEREE_VERSION
-from arena.search.borrowing import lender
 from arena.search.subject import SET_UP_ROUNDS, Subject
 from arena.tournament.plan import Cell, Plan
 
 if TYPE_CHECKING:
     from arena.referee.referee import Referee
-    from arena.search.findings import Findings
 
 LABEL = "searched"
 
@@ -36,33 +34,45 @@ class Search:
     @cached_property
     def key(self) -> str:
         game, learner, *rest = vars(self.subject).values()
-        lent = (other := lender(self.subject)) and other.learner.key
-        return digest(REFEREE_VERSION, search_code(), game.key, learner.key, lent, rest, self.rounds)
+        return digest(REFEREE_VERSION, search_code(), game.key, learner.key, rest, self.rounds)
 
-    def outcomes(self, referee: "Referee", seeds: Iterable[int]) -> Iterator[Outcome]:
-        """Its `details` are the attacks' documents by label, as JSON."""
-        for seed in seeds:
-            try:
-                found = self._search(self.subject, referee)
-            except InputError as refusal:
-                yield Outcome(seed, DECLINED, fault="learner", reason=str(refusal))
-                continue
-            attacks: dict[str, Any] = dict(found.attacks.items())
-            if found.failure and found.failure.outcome.time_limit is not None:
-                yield found.failure.outcome._replace(seed=seed)
-                continue
-            attacks |= {"failure": found.failure.attack} if found.failure else {}
-            if not found.habits.coin_free and (other := lender(self.subject)):
-                with suppress(InputError, KeyError):  # The lender declines the game, or has no such attack.
-                    attacks["borrowed"] = self._search(other, referee).attacks["oblivious"]
-            documents = {f"{LABEL}-{kind}": to_document(one, describe(one)) for kind, one in attacks.items()}
-            yield Outcome(seed, details=json.dumps(documents).encode())
-
-    def _search(self, subject: Subject, referee: "Referee") -> "Findings":
+    def outcomes(self, referee: "Referee", seeds: Iterable[int]) -> Generator[Outcome, None, None]:
+        """Its `details` are a `Found`, as JSON."""
         from arena.search.budget import Budget, Meter
         from arena.search.findings import search
 
-        return search(subject, referee, Budget.of(Meter(referee.clock, False), self.rounds))
+        for seed in seeds:
+            try:
+                found = search(self.subject, referee, Budget.of(Meter(referee.clock, False), self.rounds))
+            except InputError as refusal:
+                yield Outcome(seed, DECLINED, fault="learner", reason=str(refusal))
+                continue
+            if found.failure and found.failure.outcome.time_limit is not None:
+                yield found.failure.outcome._replace(seed=seed)
+                continue
+            attacks = [
+                *found.attacks.items(),
+                *([("failure", found.failure.attack)] if found.failure else []),
+            ]
+            documents = {kind: to_document(one, describe(one)) for kind, one in attacks}
+            yield Outcome(seed, details=json.dumps(Found(documents, not found.habits.coin_free)).encode())
+
+    def on_lender(self) -> "Search | None":
+        """A learner's coins hide small gains from a search. An attack on one without often carries over."""
+        track = self.subject.game.track
+        entrants = resolve_players(track.lender, "learner", Path()) if track.lender else []
+        lender = next((one for one in entrants if track.admits(one.cls)), None)
+        return replace(self, subject=replace(self.subject, learner=lender)) if lender else None
+
+
+class Found(NamedTuple):
+    attacks: dict[str, Any]
+    """Their documents, by kind."""
+    draws_coins: bool
+
+
+def found_in(outcome: Outcome | None) -> Found | None:
+    return Found(*json.loads(outcome.details)) if outcome and outcome.status == OK else None
 
 
 @cache
@@ -91,7 +101,8 @@ def searches(plan: Plan, cells: list[Cell]) -> list[tuple[Cell, Search]]:
 
 def searched_cells(cell: Cell, search: Search, documents: dict[str, Any]) -> list[Cell]:
     cells = []
-    for label, document in documents.items():
+    for kind, document in documents.items():
+        label = f"{LABEL}-{kind}"
         adversary = search.subject.entrant(from_document(document, label))
         adversary.label = label
         cells.append(replace(cell, pairing=search.subject.pairing(adversary), attack=document))

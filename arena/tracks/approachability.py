@@ -26,5 +26,6 @@ TRACK = outcome_track(
         **VECTOR_GAMES,
     },
     ApproachabilityLearner,
+    "blackwell",
     Adapter(EXPERTS.learner, EXPERTS.feedback, _as_experts, "games that external-regret builds"),
 )

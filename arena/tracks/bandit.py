@@ -28,5 +28,11 @@ def _minimax(game: LossGame, horizon: int) -> Minimax | None:
 
 
 TRACK = loss_track(
-    "bandit", BanditLearner, Call("observe", index_and_real, ("action", "loss")), settle, _minimax, float
+    "bandit",
+    BanditLearner,
+    Call("observe", index_and_real, ("action", "loss")),
+    settle,
+    _minimax,
+    float,
+    "exp3",
 )

@@ -94,7 +94,9 @@ def _inspect(game: LinearGame, seconds: float | None) -> dict[str, Any]:
     }
 
 
-def cost_track(name: str, make: Callable[..., LinearGame], learner: type, feedback: Call) -> Track:
+def cost_track(
+    name: str, make: Callable[..., LinearGame], learner: type, feedback: Call, lender: str = ""
+) -> Track:
     return Track(
         name=name,
         score="regret",
@@ -120,6 +122,7 @@ def cost_track(name: str, make: Callable[..., LinearGame], learner: type, feedba
         data=lambda game: game.decisions.packed,
         horizons=HORIZONS,
         details="",
+        lender=lender,
         prepare=_prepare,
         inspect=_inspect,
         act=Call("act", no_arguments, returns=Returns.VECTOR),

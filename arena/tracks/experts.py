@@ -36,4 +36,5 @@ TRACK = loss_track(
     settle,
     _minimax,
     math.log,
+    "hedge",
 )

@@ -66,6 +66,7 @@ def loss_track(
     settle: Callable[..., tuple[bool, float]],
     minimax: Callable[..., Minimax | None],
     hardness: Callable[[int], float],
+    lender: str,
 ) -> Track:
     def game(*, n_actions: Annotated[int, Ge(2), Le(MAX_ACTIONS)] = 10) -> LossGame:
         """A loss in [0, 1] for each action, each round."""
@@ -88,5 +89,6 @@ def loss_track(
         position=_gaps,
         prepare=lambda game: largest_of_rows.linked,
         minimax=minimax,
+        lender=lender,
         scale=lambda game, horizon, _: (hardness(game.n_actions) * horizon) ** 0.5,
     )

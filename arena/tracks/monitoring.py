@@ -82,6 +82,7 @@ TRACK = replace(
     moves=outcome_moves,
     scale=_scale,
     minimax=lambda game, horizon: None,
+    lender="feed-exp3",
     data=_data,
     horizons=HORIZONS,
     prepare=_prepare,

@@ -122,6 +122,7 @@ def outcome_track(
     score: str,
     games: Mapping[str, Callable[..., Game]],
     learner: type,
+    lender: str,
     adapter: Adapter | None = None,
 ) -> Track:
     return Track(
@@ -148,5 +149,6 @@ def outcome_track(
         prepare=_prepare,
         inspect=_inspect,
         picture=_picture,
+        lender=lender,
         adapter=adapter,
     )

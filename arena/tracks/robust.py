@@ -6,5 +6,5 @@ from arena.players import RobustLearner
 from arena.tracks.outcomes import outcome_track
 
 TRACK = outcome_track(
-    ROBUST_TRACK, "set distance", {ROBUST_TRACK: robust_approachability, **SET_GAMES}, RobustLearner
+    ROBUST_TRACK, "set distance", {ROBUST_TRACK: robust_approachability, **SET_GAMES}, RobustLearner, "lifted"
 )

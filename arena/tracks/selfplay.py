@@ -59,6 +59,7 @@ TRACK = replace(
     seats=lambda game: tuple(LossGame(EXPERTS.name, count) for count in game.payoff.shape),
     scores=_gap,
     horizons=HORIZONS,
+    lender="",
     details="last_gaps",
     prepare=_prepare,
     inspect=report,

@@ -52,7 +52,9 @@ _CONSTRUCTORS: dict[str, Any] = {
     "rustichini-regret": rustichini_regret,
     "observed-payoff": observed_payoff,
 }
-_SEEN = outcomes.outcome_track(NAME, "distance", _CONSTRUCTORS | GAMES, PartialApproachabilityLearner)
+_SEEN = outcomes.outcome_track(
+    NAME, "distance", _CONSTRUCTORS | GAMES, PartialApproachabilityLearner, "per-round"
+)
 TRACK = replace(
     _SEEN,
     feedback=outcomes.SIGNAL,
