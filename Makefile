@@ -19,8 +19,7 @@ lint: $(VENV)/lint.installed
 	cd build/installed && $(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p arena
 
 benchmark: $(VENV)/test.installed
-	$(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/selfplay.py
+	$(BIN)/python benchmarks/speed
 	$(BIN)/python benchmarks/monitoring.py
 	$(BIN)/python benchmarks/linear.py
 	$(BIN)/python benchmarks/accuracy.py
