@@ -10,28 +10,38 @@ import numpy as np
 
 import arena
 from arena.adversaries.recent import remember
+from arena.vectors import add_multiple, dot, each, smallest
+
+
+def _beyond(total: float, step: float) -> float:
+    return max(total + step, 0.0)
+
+
+def _room(total: float, step: float) -> float:
+    return -(total + step)
 
 
 class Greedy(arena.OutcomeAdversary):
     def __init__(self, game: arena.TargetGame, horizon: int, rng: np.random.Generator) -> None:
         self.excess, self.mixed = game.excess, game.scoring == "mixed"
         self.totals, self.step = np.zeros(game.excess.shape[2]), np.zeros(game.excess.shape[2])
-        self.outcome = 0
+        self.sides, self.outcome = np.zeros(game.excess.shape[2]), 0
 
     def potential(self, step: arena.Vector) -> float:
         """The sum of the squared excesses after a step. Inside, minus the squared room that is left."""
-        squares, highest = 0.0, -math.inf
-        for k in range(len(step)):
-            excess = self.totals[k] + step[k]
-            squares, highest = squares + max(excess, 0.0) ** 2, max(highest, excess)
-        return squares if highest > 0 else -highest * highest
+        each(self.sides, _beyond, self.totals, step)
+        squares = dot(self.sides, self.sides)
+        if squares > 0:
+            return squares
+        each(self.sides, _room, self.totals, step)
+        room = smallest(self.sides)
+        return -room * room
 
     def mean_step(self, play: arena.Vector, outcome: int) -> arena.Vector:
         self.step.fill(0.0)
         for a in range(len(play)):
             if play[a] != 0:
-                for k in range(len(self.step)):
-                    self.step[k] += play[a] * self.excess[a, outcome, k]
+                add_multiple(self.step, play[a], self.excess[a, outcome])
         return self.step
 
     def answer(self, play: arena.Vector) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 
 from arena.kernels import Kernel, Matrix, allocates_nothing
 from arena.players import Vector
-from arena.vectors import add_multiple, affine, each
+from arena.vectors import add_multiple, affine, dot, each
 
 EXACT, USABLE = 1e-14, 1e-7
 """Duality gaps, relative to the entries, that end the search and that may be returned."""
@@ -134,9 +134,8 @@ def _steepest(table: Vector, n: int, m: int, slack: float) -> int:
     for i in range(n):
         cost = table[i * (m + 1) + m]
         if cost < -slack:
-            length = 1.0
-            for j in range(m):
-                length += table[i * (m + 1) + j] ** 2
+            edge = table[i * (m + 1) : i * (m + 1) + m]
+            length = 1 + dot(edge, edge)
             if cost * cost > best * length:
                 best, choice = cost * cost / length * (1 + 1e-9), i
     return choice
