@@ -48,6 +48,10 @@ def over(value: float, divisor: float) -> float:
     return value / divisor
 
 
+def with_regret(regret: float, expected: float, loss: float) -> float:
+    return regret + (expected - loss)
+
+
 def add_multiple(totals: Vector, factor: float, values: Vector) -> None:
     each(totals, affine, values, factor, totals)
 

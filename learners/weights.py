@@ -1,7 +1,7 @@
 """Arithmetic on weights that the learners share. It allocates nothing."""
 
 from arena import Vector
-from arena.vectors import dot, each, exp, over, smallest, total
+from arena.vectors import dot, each, exp, over, smallest, total, with_regret
 
 
 def plus(left: float, right: float) -> float:
@@ -35,9 +35,5 @@ def exponential_weights(totals: Vector, eta: float, out: Vector) -> float:
     return normalise(out)
 
 
-def _with_regret(regret: float, expected: float, loss: float) -> float:
-    return regret + (expected - loss)
-
-
 def add_regrets(regrets: Vector, play: Vector, losses: Vector) -> None:
-    each(regrets, _with_regret, regrets, dot(play, losses), losses)
+    each(regrets, with_regret, regrets, dot(play, losses), losses)

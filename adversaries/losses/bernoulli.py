@@ -10,10 +10,11 @@ import arena
 
 class _HiddenBest(arena.LossAdversary):
     def __init__(self, game: arena.LossGame, horizon: int, rng: np.random.Generator) -> None:
-        self.rng, self.best, self.losses = rng, int(rng.integers(game.n_actions)), np.zeros(game.n_actions)
-        self.played = 0
+        self.rng, self.best, self.played, self.losses = rng, 0, 0, np.zeros(game.n_actions)
 
     def draw(self, best_mean: float, other_mean: float) -> arena.Vector:
+        if not self.played:  # An `__init__` that draws nothing runs once for a whole group of seeds.
+            self.best = int(self.rng.random() * len(self.losses))
         for i in range(len(self.losses)):
             self.losses[i] = self.rng.random() < (best_mean if i == self.best else other_mean)
         self.played += 1

@@ -1,4 +1,4 @@
-"""A player's `rng` in compiled code: Numba's Generator, with common calls that Numba lacks.
+"""A player's `rng` in compiled code: Numba's Generator, with an inline `random` and calls that it lacks.
 
 Each draws exactly as NumPy does, so both modes of a player see the same coins.
 """

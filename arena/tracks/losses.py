@@ -17,20 +17,16 @@ from arena.players import LossAdversary, Vector
 from arena.referee.protocol import Call, Minimax, Returns, Scores, Sizes, Track
 from arena.referee.sampling import dot_and_room, head
 from arena.tracks.sparring import RandomLearner, RandomLosses
-from arena.vectors import each
+from arena.vectors import each, with_regret
 
 
 def charge(tally: Vector, play: Vector, mass: float, action: int, losses: Vector) -> bool:
     """Add one round to the tally. Returns whether the losses were legal."""
     weighted, room = dot_and_room(play, losses)
     expected, regrets = weighted / mass, head(tally, losses)
-    each(regrets, _with_regret, regrets, expected, losses)
+    each(regrets, with_regret, regrets, expected, losses)
     tally[np.uint64(len(losses))] += losses[np.uint64(action)] - expected
     return room >= 0 and expected == expected
-
-
-def _with_regret(regret: float, expected: float, loss: float) -> float:
-    return regret + (expected - loss)
 
 
 def _explain(losses: Vector) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 import arena
 from timing import heading, medians, row
 
-ROUNDS, SEEDS = 2000, 8
+ROUNDS, SEEDS = 4000, 8
 
 
 def tracks() -> Iterator[tuple[str, str | None, dict[str, Any]]]:
@@ -27,7 +27,7 @@ def tracks() -> Iterator[tuple[str, str | None, dict[str, Any]]]:
     yield "partial-monitoring", "iid", named("apple-tasting", "label-efficient", "bernoulli-bandit(n_arms=5)")
     large = {"External regret, 30×30": arena.external_regret(rng.random((30, 30)))}
     yield "approachability", "iid", named("weather", "tracking", "pennies_band", "pennies_excluded") | large
-    sets = arena.robust_approachability(rng.uniform(-1, 0.5, (10, 10, 4, 3)), arena.Orthant(3))
+    sets = arena.robust_approachability(rng.uniform(-1, 0.5, (10, 10, 4, 2)), arena.Orthant(2))
     yield "robust-approachability", "iid", named("farthest_point_trap") | {"10×10, sets of 4 points": sets}
     yield "partial-approachability", "iid", named("pay_to_look", "dark", "blurred_external")
     yield "self-play", None, named("kuhn-poker", "random-matrix(n_rows=300, n_columns=300)")
