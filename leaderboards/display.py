@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from arena.leaderboards.board import Board, speeds
 from arena.leaderboards.cells import KINDS
 from arena.leaderboards.exponents import FEWEST_POINTS
 from arena.leaderboards.intervals import TIE
-from arena.leaderboards.ranking import Board, speeds
 
 NONE, PACE = "–", "µs a round"
 HEAVY, PROVISIONAL, SUSPECT, NARROW = "†", "*", "‡", "§"

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from arena.leaderboards.board import Board
 from arena.leaderboards.profiles import slug
-from arena.leaderboards.ranking import Board
 
 RECORD = ".figures.json"
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from arena.leaderboards import formats
+from arena.leaderboards.board import Board
 from arena.leaderboards.display import NONE, Column, Display, display
 from arena.leaderboards.gallery import figures
 from arena.leaderboards.profiles import words_of
-from arena.leaderboards.ranking import Board
 from arena.leaderboards.summaries import theory_display
 
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtrit
 
+from arena.leaderboards.board import Board
 from arena.leaderboards.cells import RANKED_KINDS, Cell, worst_of
 from arena.leaderboards.formats import records
 from arena.leaderboards.intervals import ALPHA, Sample, t_bound
-from arena.leaderboards.ranking import Board
 
 
 def placings(boards: list[Board], role: str, labels: Collection[str]) -> list[dict[str, Any]]:

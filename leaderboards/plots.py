@@ -6,9 +6,9 @@ import seaborn as sns
 from matplotlib.colors import Normalize, SymLogNorm
 from matplotlib.figure import Figure
 
+from arena.leaderboards.board import Board
 from arena.leaderboards.cells import KINDS
 from arena.leaderboards.figures import MOST_CURVES, cut, line_styles, render, short
-from arena.leaderboards.ranking import Board
 
 MOST_ROWS, MOST_COLUMNS = 40, 60
 

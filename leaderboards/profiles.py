@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from arena.leaderboards.board import Board
 from arena.leaderboards.cells import worst_of
 from arena.leaderboards.display import Column, Display, number
 from arena.leaderboards.proofs import covered_kinds
-from arena.leaderboards.ranking import Board
 
 WIDTH, HEIGHT, LEFT, BOTTOM, MARGIN = 420, 230, 64, 38, 14
 

@@ -1,19 +1,18 @@
 """The one ranking function: from matches to a board for each game."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from arena.leaderboards.board import Board, is_distance, rounding_of
 from arena.leaderboards.cells import KINDS, RANKED_KINDS, Cell, worst_of
 from arena.leaderboards.exponents import Exponent, fit_exponent
+from arena.leaderboards.gathering import gather
 from arena.leaderboards.intervals import (
     ALPHA,
-    TIE,
     Sample,
     few_runs_dominate,
     rank_ranges,
@@ -40,67 +39,6 @@ _COLUMNS = {
 }
 
 
-@dataclass(frozen=True)
-class Board:
-    track: str
-    game: str
-    score: str
-    """What is measured, such as "regret"."""
-    horizon: int
-    seeds: int
-    """The fewest of any cell."""
-    rows: pd.DataFrame
-    """A row for each learner, best first."""
-    cells: pd.DataFrame
-    """The `mean` of each `learner` against each `adversary`, with its `kind`, `stderr` and `seeds`."""
-    baseline: dict[str, Any] | None
-    notes: list[str]
-    n_horizons: int
-    about: Mapping[str, Any]
-    """What the resolved suite says of it: the game's class and minimax value, and each player's spec."""
-    samples: dict[str, list[Cell]]
-    """By learner, at the longest horizon."""
-    levels: dict[str, dict[int, float]]
-    """By learner, its score at each horizon."""
-
-    def only(self, learners: Collection[str]) -> "Board":
-        rows, cells = (
-            one[one.learner.isin(learners)].reset_index(drop=True) for one in (self.rows, self.cells)
-        )
-        note = [f"Ranks are among all {len(self.rows)} learners of the board."] * (len(rows) < len(self.rows))
-        return replace(self, rows=rows, cells=cells, notes=self.notes + note)
-
-    @cached_property
-    def records(self) -> list[Any]:
-        """`rows` as named tuples."""
-        return list(self.rows.itertuples())
-
-    @cached_property
-    def cell_records(self) -> list[Any]:
-        return list(self.cells.itertuples())
-
-    @property
-    def is_distance(self) -> bool:
-        return _is_distance(self.score)
-
-    @property
-    def is_self_play(self) -> bool:
-        return self.score == "duality gap"
-
-    @property
-    def rounding(self) -> float:
-        return _rounding(self.score)
-
-
-def _is_distance(score: str) -> bool:
-    return score.endswith("distance")
-
-
-def _rounding(score: str) -> float:
-    """Other scores are in the game's units, and the referee has already taken their rounding for 0."""
-    return TIE if score == "regret" else 0.0
-
-
 def make_boards(
     roster: pd.DataFrame, outcomes: pd.DataFrame, about: Mapping[str, Any] | None = None
 ) -> list[Board]:
@@ -120,25 +58,6 @@ def make_boards(
     return [_board(pairings, matches_of, (about or {}).get(game, {})) for game, pairings in games]
 
 
-def leaderboard(boards: list[Board]) -> pd.DataFrame:
-    return pd.concat([board.rows for board in boards], ignore_index=True)
-
-
-def speeds(boards: list[Board]) -> pd.DataFrame:
-    """Against the fastest adversary. It is kept apart from the rows, which are the same on every run."""
-    rows = [
-        (
-            board.track,
-            board.game,
-            learner,
-            min((cell.pace for cell in board.samples[learner]), default=np.nan),
-        )
-        for board in boards
-        for learner in board.rows.learner
-    ]
-    return pd.DataFrame(rows, columns=["track", "game", "learner", "seconds_per_round"])
-
-
 def _board(roster: pd.DataFrame, matches_of: Any, about: Mapping[str, Any]) -> Board:
     first, horizon = roster.iloc[0], int(roster.horizon.max())
     shared = {"track": first.track, "game": first.game, "horizon": horizon}
@@ -152,7 +71,7 @@ def _board(roster: pd.DataFrame, matches_of: Any, about: Mapping[str, Any]) -> B
     for pairing in roster.sort_values(["horizon", "adversary"], ascending=[False, True]).itertuples():
         by_learner[pairing.learner].append(pairing)
     for learner, pairings in by_learner.items():
-        every, status, reason = _gather(pairings, matches_of, horizon, notes)
+        every, status, reason = gather(pairings, matches_of, horizon, notes)
         cells, known = (
             [cell for cell in every if cell.horizon == horizon],
             about.get("learners", {}).get(learner, {}),
@@ -166,7 +85,7 @@ def _board(roster: pd.DataFrame, matches_of: Any, about: Mapping[str, Any]) -> B
         }
         row |= _scores(cells, status, first.score)
         row |= against_proofs(cells, known.get("bounds", {}).get(str(horizon)), floors)
-        row["reached_target"] = _is_distance(first.score) and row.get("worst") == 0
+        row["reached_target"] = is_distance(first.score) and row.get("worst") == 0
         by_horizon = _levels(every)
         if "worst" in row and not row["reached_target"] and (fit := fit_exponent(by_horizon)):
             row |= fit._asdict()
@@ -176,7 +95,7 @@ def _board(roster: pd.DataFrame, matches_of: Any, about: Mapping[str, Any]) -> B
             rows.append(row)
             samples[learner] = cells
             levels[learner] = {at: float(max(map(np.mean, each))) for at, each in by_horizon.items()}
-    _add_ranks([row for row in rows if "worst" in row], samples, _rounding(first.score))
+    _add_ranks([row for row in rows if "worst" in row], samples, rounding_of(first.score))
     table = pd.DataFrame(rows, columns=list(_COLUMNS)).assign(
         baseline=baseline["worst"] if baseline else np.nan
     )
@@ -223,62 +142,6 @@ def _levels(cells: list[Cell]) -> dict[int, list[Sample]]:
     return dict(levels)
 
 
-def _cells(pairing: Any, found: dict[str, Any]) -> list[Cell]:
-    """A distance can be 0 at round numbers, so it has a cell at each checkpoint from half time on."""
-    place = pairing.adversary, pairing.kind, pairing.horizon
-    pace = float(np.median(found.get("seconds", np.nan))) / pairing.horizon
-    if not _is_distance(pairing.score):
-        last = np.frombuffer(b"".join(found["last_gap"])).mean() if pairing.score == "duality gap" else np.nan
-        # On a sequence that is fixed in advance, pseudo-regret is the mean regret.
-        pseudo = found["value"].mean() if pairing.kind == "oblivious" else getattr(pairing, "pseudo", np.nan)
-        return [Cell(*place, found["value"], found["sampled"], True, last, pseudo, pace)]
-    curves = np.frombuffer(b"".join(found["curve"])).reshape(len(found["curve"]), -1).T
-    rounds = np.frombuffer(pairing.checkpoints, np.int64)
-    late = zip(rounds, curves, strict=True)
-    return [
-        Cell(*place, values, values, at == pairing.horizon, pace=pace)
-        for at, values in late
-        if 2 * at >= pairing.horizon
-    ]
-
-
-def _gather(
-    pairings: list[Any], matches_of: Any, horizon: int, notes: list[str]
-) -> tuple[list[Cell], str, str]:
-    """One learner's usable cells, its status and the reason for it."""
-    cells, own_fault, others_fault, missing = [], [], [], 0
-    for pairing in pairings:
-        found = matches_of(pairing.position)
-        finished = (found["status"] == "ok") & np.isfinite(found["value"].astype(float))
-        if finished.sum() == len(finished) == pairing.seeds:
-            cells += _cells(pairing, found)
-            continue
-        if (found["status"] == "unmet").any():
-            continue
-        missing += pairing.seeds - len(finished) + int(((found["status"] == "ok") & ~finished).sum())
-        by_adversary, declined = found["fault"] == "adversary", found["status"] == "declined"
-        own_fault += [
-            f"Against {pairing.adversary}, {reason}"
-            for reason in found["reason"][(found["fault"] == "learner") & ~declined][:1]
-        ]
-        own_fault += list(found["reason"][(found["fault"] == "learner") & declined][:1])
-        others_fault += list(found["reason"][by_adversary & ~declined][:1])
-        notes += list(found["reason"][by_adversary & declined][:1])
-        if finished.any():
-            cells += _cells(pairing, {name: column[finished] for name, column in found.items()})
-    if own_fault:
-        return [], "unranked", own_fault[0]
-    if missing:
-        return [], "unranked", f"{missing:,} of its matches have no result. Run the suite again."
-    if not any(cell.kind in RANKED_KINDS and cell.horizon == horizon for cell in cells):
-        return (
-            cells,
-            "unranked",
-            " ".join(["No oblivious or adaptive adversary finished a match.", *others_fault[:1]]),
-        )
-    return (cells, "provisional", others_fault[0]) if others_fault else (cells, "ranked", "")
-
-
 def _scores(cells: list[Cell], status: str, score: str) -> dict[str, Any]:
     scores: dict[str, Any] = {"heavy_tailed": False}
     for kind in KINDS:
@@ -297,7 +160,7 @@ def _scores(cells: list[Cell], status: str, score: str) -> dict[str, Any]:
         "last_gap": worst.last_gap,
         "low": low,
         "high": high,
-        "heavy_tailed": few_runs_dominate(samples, _rounding(score)),
+        "heavy_tailed": few_runs_dominate(samples, rounding_of(score)),
         "seeds": len(worst.values),
         "pseudo": np.max(pseudo) if pseudo else np.nan,
         "q95": max(

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from arena.leaderboards.board import Board
 from arena.leaderboards.cells import RANKED_KINDS
 from arena.leaderboards.figures import MOST_CURVES, cut, line_styles, plain_logs, render, short
-from arena.leaderboards.ranking import Board
 
 _PANELS = {"d": 0.0, "√n·d: level if the rate is slow": 0.5, "n·d: level if the rate is fast": 1.0}
 _GUIDE_DASHES = {"lower": (6, 2), 0.5: (1, 1.5), 1.0: (5, 1.5, 1, 1.5)}

@@ -10,10 +10,10 @@ from typing import Any
 import pandas as pd
 
 from arena.leaderboards import formats, profiles
+from arena.leaderboards.board import Board, leaderboard, speeds
 from arena.leaderboards.display import BRIEF, HEADINGS, PACE, Display, display
 from arena.leaderboards.gallery import Gallery
 from arena.leaderboards.profiles import slug
-from arena.leaderboards.ranking import Board, leaderboard, speeds
 from arena.leaderboards.summaries import summaries, summary_displays, theory_display
 
 _OURS = re.compile(

@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
+from arena.leaderboards.board import Board
 from arena.leaderboards.display import NONE, Column, Display, exponent_text, number
 from arena.leaderboards.intervals import ranks
-from arena.leaderboards.ranking import Board
 
 VAGUE, CLOSE = 0.15, 0.05
 """An exponent over finite horizons is taken to agree with a limit that lies this near its interval."""

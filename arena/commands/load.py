@@ -9,9 +9,10 @@ from pathlib import Path
 import pandas as pd
 
 from arena.errors import InputError, suggestion
+from arena.leaderboards.board import Board, leaderboard, speeds
 from arena.leaderboards.display import display
 from arena.leaderboards.formats import render
-from arena.leaderboards.ranking import Board, leaderboard, make_boards, speeds
+from arena.leaderboards.ranking import make_boards
 from arena.leaderboards.summaries import summaries, theory
 from arena.tournament.results import StoredResults
 
