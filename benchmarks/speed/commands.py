@@ -34,7 +34,7 @@ COMMANDS: dict[str, Callable[[], object]] = {
     "publish board": partial(arena.publish, "board"),
     "export board --out paper": partial(arena.export, "board", "paper"),
     "merge board --out other": partial(arena.merge, "board", "other"),
-    "withdraw mine --out board": partial(arena.withdraw, "mine", "board"),
+    "withdraw mine.py --out board": partial(arena.withdraw, "mine.py", "board"),
 }
 
 
