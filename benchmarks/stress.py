@@ -1,10 +1,13 @@
 """How strong the search is. Name the parts to run: flawed, exact, built-ins or exp3. By default, all."""
 
 import sys
+import tempfile
 from functools import partial
 from itertools import product
 from pathlib import Path
 from unittest import mock
+
+import pandas as pd
 
 import arena
 import flawed
@@ -95,7 +98,25 @@ def on_exp3(_):
             )
 
 
-PARTS = {"flawed": on_flawed, "exact": against_exact, "built-ins": on_built_ins, "exp3": on_exp3}
+def luck(_):
+    """The `standard` suite's search, from other root seeds."""
+    keys = {"games": "bandit(n_actions=10)", "learners": ["tsallis-inf", "log-barrier"], "horizons": 5000}
+    with tempfile.TemporaryDirectory() as out:
+        runs = (
+            arena.run(keys, out, seeds=32, search=1200, seed=seed, workers=0, progress=False)
+            for seed in range(36)
+        )
+        scores = pd.concat(one.results.leaderboard for one in runs)
+    print(scores.groupby("learner").worst.agg(["min", "median", "max"]).round())
+
+
+PARTS = {
+    "flawed": on_flawed,
+    "exact": against_exact,
+    "built-ins": on_built_ins,
+    "exp3": on_exp3,
+    "luck": luck,
+}
 
 if __name__ == "__main__":
     for part in sys.argv[1:2] or PARTS:

@@ -1,4 +1,4 @@
-"""One long `arena run` on one worker and on two. Outside matches are Ray, the store and the site."""
+"""One long `arena run` on one worker and on two. Ray and the store are all but play and publishing."""
 
 import arena
 from commands import shell_seconds
@@ -10,11 +10,11 @@ SEEDS = 160
 
 def main() -> None:
     shell_seconds(f"{RUN} --seeds 1 --out compiled")
-    heading("Workers", "Matches", "Seconds", "Speed-up", "Seconds in matches", "Share outside them")
+    heading("Workers", "Matches", "Seconds", "Speed-up", "Playing", "Publishing", "Ray and the store")
     walls = []
     for workers in (1, 2):
-        walls.append(shell_seconds(f"{RUN} --seeds {SEEDS} --workers {workers} --out {workers}"))
-        matches = arena.load(str(workers)).outcomes
-        playing = float(matches.seconds.sum())
-        outside = 1 - playing / (workers * walls[-1])
-        row(workers, f"{len(matches):,}", walls[-1], walls[0] / walls[-1], playing, f"{outside:.1%}")
+        walls.append(wall := shell_seconds(f"{RUN} --seeds {SEEDS} --workers {workers} --out {workers}"))
+        matches, publishing = arena.load(str(workers)).outcomes, shell_seconds(f"publish {workers}")
+        playing = float(matches.seconds.sum()) / workers
+        shares = (f"{part / wall:.1%}" for part in (playing, publishing, wall - playing - publishing))
+        row(workers, f"{len(matches):,}", wall, walls[0] / wall, *shares)

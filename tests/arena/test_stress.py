@@ -12,6 +12,7 @@ import arena
 import flawed
 from arena.attacks.moves import loss_moves
 from arena.referee.clock import Clock
+from arena.search import findings
 from arena.search.budget import Budget, Meter
 from arena.search.clues import Clues
 from arena.search.draws import Draws
@@ -261,3 +262,18 @@ def test_drawing_in_private_does_not_hide_an_oblivious_attack_from_a_board():
     assert set(borrowed.learner) == set(matches.learner) - {"hedge"}
     assert exact > 0.9 * math.sqrt(400 * math.log(2) / 2)
     assert borrowed.value.mean() == pytest.approx(exact, abs=3 * borrowed.value.sem())
+
+
+def test_the_lender_is_searched_once_for_all_who_borrow(monkeypatch):
+    searched, search = [], findings.search
+
+    def recorded(subject, *arguments):
+        searched.append(subject.learner.label)
+        return search(subject, *arguments)
+
+    monkeypatch.setattr(findings, "search", recorded)
+    keys = {"games": TWO, "adversaries": "cover", "search": 100}
+    matches = run(learners=["ftpl", OwnCoins], **keys).results.matches
+    assert set(matches.query("adversary == 'searched-borrowed'").learner) == {"ftpl", "OwnCoins"}
+    run(learners=["ftpl", "hedge"], **keys)
+    assert sorted(searched) == ["OwnCoins", "ftpl", "hedge", "uniform"]  # The last is the baseline.
