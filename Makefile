@@ -7,8 +7,9 @@ BIN := $(abspath $(VENV))/bin
 run: install
 	$(BIN)/arena run
 
+# Sorted by their number of tests, the slowest files would come last.
 test: $(VENV)/test.installed
-	$(BIN)/pytest --numprocesses=auto --dist=loadfile
+	$(BIN)/pytest --numprocesses=auto --dist=loadfile --no-loadscope-reorder
 
 # Only an installed tree has the four folders under one package, so mypy checks a copy.
 lint: $(VENV)/lint.installed
