@@ -1,6 +1,7 @@
 """A folder's roster: submitting, withdrawing, merging, and surviving an upgrade."""
 
 import json
+import os
 import shutil
 from contextlib import chdir
 from pathlib import Path
@@ -114,7 +115,7 @@ def test_a_class_from_a_notebook_is_archived_by_value():
             0,
             "--fresh",
             "--json",
-            env={"PYTHONPATH": str(Path(__file__).parents[1] / "support")},
+            env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[1] / "support")},
         ).stdout
     )
     assert score in [row["worst"] for row in printed["rows"] if row["learner"] == "Cell"]
