@@ -22,6 +22,7 @@ import numpy as np
 
 MISSING = object()
 _ATOMS = (type(None), type(...), bool, int, float, complex, str, bytes, np.generic)
+_NEVER_WRAPPERS = {tuple, list, dict, set, frozenset, CodeType, np.ndarray}
 _OPENED = (FunctionType, type, ModuleType, dict, set, frozenset, np.ndarray)
 
 
@@ -86,6 +87,8 @@ def look_up(function: FunctionType, dotted: tuple[str, ...]) -> tuple[tuple[str,
 
 def unwrapped(value: Any) -> Any:
     """The function behind a static or class method, a property, a cache or a Numba dispatcher."""
+    if type(value) in _NEVER_WRAPPERS:
+        return value
     if isinstance(value, property):
         return value.fget
     if isinstance(value, cached_property):

@@ -123,3 +123,9 @@ def test_a_command_imports_no_large_library_that_it_does_not_need(line, needed):
     log = command(*line.split(), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     imported = {row.rpartition("|")[2].strip() for row in log.splitlines()}
     assert sorted(imported & {"numba", "pandas", "ray", "matplotlib", "scipy.optimize"}) == needed
+
+
+def test_a_checking_process_starts_without_scipys_large_modules():
+    script = "import sys, arena.tournament.worker, arena.checks.isolation; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"scipy.optimize", "scipy.special", "scipy.fft", "pandas"} & set(imported)
