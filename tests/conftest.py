@@ -3,6 +3,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from arena.ambient import collect_garbage_seldom
+
+collect_garbage_seldom()
 settings.register_profile(
     "seeded",
     derandomize=True,
