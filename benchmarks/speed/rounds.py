@@ -90,6 +90,7 @@ def comparisons() -> Iterator[tuple[str, Timer, dict[str, Timer]]]:
     for label, learner, long, short, seeds in (
         ("`exp3` on a table", "exp3", replay, "replay(path='short.npy')", 128),
         ("`exp3` against `needle`", "exp3", "needle", "needle", 64),
+        ("`exp3` against `constant-gap`", "exp3", "constant-gap", "constant-gap", 64),
         ("the compiled class on a table", CompiledNumpyExp3, replay, "replay(path='short.npy')", 16),
     ):
         longer = {"100,000 rounds": whole_call(learner, long, ROUNDS, seeds)}
