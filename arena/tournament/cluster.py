@@ -42,6 +42,8 @@ _NO_REPORTS = {
 }
 # Despite its name, this confines Ray to loopback on Linux too.
 _LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+# Otherwise `ray.init` waits for the first workers, and for ever if one of them dies as it starts.
+_WORKERS_ON_DEMAND = {"RAY_prestart_worker_first_driver": "0"}
 
 
 def quiet_environment(home: Path) -> dict[str, str]:
@@ -107,7 +109,7 @@ class Cluster(ExitStack):
             home = self.enter_context(
                 tempfile.TemporaryDirectory(prefix="arena-", dir="/tmp", ignore_cleanup_errors=True)
             )
-            environment = quiet_environment(Path(home)) | {"TMPDIR": home}
+            environment = quiet_environment(Path(home)) | _WORKERS_ON_DEMAND | {"TMPDIR": home}
             options |= {
                 "num_cpus": self._workers or cores(),
                 "num_gpus": 0,

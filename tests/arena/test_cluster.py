@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import arena
-from helpers import DIAMOND, PLAIN_EXP3, PlainBandit, replay, run, write
+from helpers import DIAMOND, PLAIN_EXP3, PlainBandit, command, replay, run, write
 from nodes import marked, wait_until
 
 HOSTILE = """
@@ -188,6 +188,24 @@ def test_a_crash_or_a_hang_costs_only_its_own_row():
     assert "misbehave" in tracebacks["hostile.py:Segfaults"]
     stored = [f"hostile.py:{name}" for name in board.index.drop(["exp3", "KillsItsWorker"])]
     assert run(workers=2, learners=stored, horizons=20, timeout=1.5).played == 0
+
+
+def test_a_worker_that_dies_as_it_starts_does_not_hold_up_the_run():
+    hook = """
+        import os, sys
+
+        if sys.orig_argv[1:] and sys.orig_argv[1].endswith("default_worker.py"):
+            try:
+                os.mkdir(os.environ["FIRST"])
+                os._exit(1)
+            except FileExistsError:
+                pass
+    """
+    folder, first = Path(write("hook/sitecustomize.py", hook)).parent.absolute(), Path("first").absolute()
+    options = ["--game", "bandit", "--learner", "exp3", "--adversary", "cover", "--seeds", 2, "--workers", 2]
+    finished = command("run", *options, env=os.environ | {"PYTHONPATH": str(folder), "FIRST": str(first)})
+    assert (finished.returncode, first.exists()) == (0, True)
+    assert list(arena.load("results").matches.status) == ["ok", "ok"]
 
 
 def test_a_learner_that_eats_memory_is_stopped_and_tried_again_under_a_larger_limit():
