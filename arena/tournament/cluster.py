@@ -191,10 +191,19 @@ def _lost(seed: int) -> Outcome:
     return Outcome(seed, CRASH, fault="learner", reason=reason, time_limit=0.0)
 
 
+def _skip_unused_services() -> None:
+    """Each is a Python process that slows the start, and `ray.init` has no option to leave it out."""
+    from ray._private.node import Node
+
+    for name in ("start_monitor", "start_log_monitor", "start_api_server"):
+        setattr(Node, name, lambda *_, **__: None)
+
+
 def _drive() -> None:
     collect_garbage_seldom()
     import ray
 
+    _skip_unused_services()
     connection = parent_connection()
     options, request = connection.recv(), connection.recv()
     with ExitStack() as stack:
