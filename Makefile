@@ -8,18 +8,18 @@ run: install
 	$(BIN)/arena run
 
 # Sorted by their number of tests, the slowest files would come last.
-test: $(VENV)/test.installed
+test: $(VENV)/develop.installed
 	$(BIN)/pytest --numprocesses=auto --dist=loadfile --no-loadscope-reorder
 
 # Only an installed tree has the four folders under one package, so mypy checks a copy.
-lint: $(VENV)/lint.installed
+lint: $(VENV)/develop.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	rm -rf build
 	$(BIN)/pip install --quiet --no-deps --target build/installed .
 	cd build/installed && $(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p arena
 
-benchmark: $(VENV)/test.installed
+benchmark: $(VENV)/develop.installed
 	$(BIN)/python benchmarks/speed
 	$(BIN)/python benchmarks/monitoring.py
 	$(BIN)/python benchmarks/linear.py
@@ -39,11 +39,8 @@ standings: install
 
 install: $(VENV)/run.installed
 
-$(VENV)/run.installed: pyproject.toml
+$(VENV)/develop.installed: EXTRAS = [lint,test]
+$(VENV)/%.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --editable .
-	touch $@
-
-$(VENV)/%.installed: $(VENV)/run.installed
-	$(BIN)/pip install --quiet --editable '.[$*]'
+	$(BIN)/pip install --quiet --editable '.$(EXTRAS)'
 	touch $@

@@ -106,9 +106,10 @@ def test_workers_with_other_code_or_libraries_are_refused(nodes, difference):
 
 def test_a_run_that_is_killed_at_a_random_moment_ends_in_the_same_table():
     seconds, rng = chaos.prepare(), random.Random(1)
-    finished = {
-        kind: chaos.disturbed(kind, rng.uniform(0.2, 0.5) * seconds, rng)
-        for kind in ("Ctrl-C", "the command", "a Ray worker")
-    }
+    finished = {}
+    for kind in ("Ctrl-C", "the command", "a Ray worker"):
+        delay = rng.uniform(0.2, 0.5) * seconds
+        while finished.get(kind) is None:  # The blow may come too late, if the machine has become quieter.
+            finished[kind], delay = chaos.disturbed(kind, delay, rng), delay / 2
     assert finished == {"Ctrl-C": False, "the command": False, "a Ray worker": True}
     assert len(json.loads(Path("disturbed/site/leaderboard.json").read_text())) == 3

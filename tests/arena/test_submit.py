@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import arena
+from arena.checks.isolation import Checkup
 from arena.commands import suites
 from arena.tournament.ledger import Ledger
 from arena.tournament.store import open_store
@@ -17,11 +18,23 @@ from helpers import PLAIN_EXP3, PlainBandit, command, run, write
 
 SCORES = ["worst", "low", "high", "adversary", "q95"]
 MINE = "mine.py:MyExp3"
+EXAMINED = {}
 
 
 @pytest.fixture(autouse=True)
-def short_checks(monkeypatch):
+def short_checks_and_no_figures(monkeypatch):
+    """Other files test both. Here the same code is checked only once on the same games."""
+    examine = Checkup.findings
+
+    def findings(checkup):
+        key = (checkup.entrant.key, *(game.key for game in checkup.games))
+        if key not in EXAMINED:
+            EXAMINED[key] = examine(checkup)
+        return EXAMINED[key]
+
+    monkeypatch.setattr(Checkup, "findings", findings)
     monkeypatch.setattr("arena.commands.check.HORIZON", 40)
+    monkeypatch.setattr("arena.leaderboards.gallery.figures", lambda *_: {})
 
 
 def start(out="out", **keys):
