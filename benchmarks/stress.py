@@ -1,4 +1,4 @@
-"""How strong the search is. Name the parts to run: flawed, exact, built-ins, exp3 or luck. By default, all."""
+"""How strong the search is. Name a part: flawed, exact, built-ins, exp3 or luck. By default, all run."""
 
 import sys
 import tempfile
