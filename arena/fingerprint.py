@@ -22,7 +22,8 @@ import numpy as np
 
 MISSING = object()
 _ATOMS = (type(None), type(...), bool, int, float, complex, str, bytes, np.generic)
-_NEVER_WRAPPERS = {tuple, list, dict, set, frozenset, CodeType, np.ndarray}
+_NEVER_WRAPPERS = (*_ATOMS, FunctionType, ModuleType, type, CodeType)
+_CONTAINERS = (tuple, list, dict, set, frozenset, np.ndarray)
 _OPENED = (FunctionType, type, ModuleType, dict, set, frozenset, np.ndarray)
 
 
@@ -87,16 +88,13 @@ def look_up(function: FunctionType, dotted: tuple[str, ...]) -> tuple[tuple[str,
 
 def unwrapped(value: Any) -> Any:
     """The function behind a static or class method, a property, a cache or a Numba dispatcher."""
-    if type(value) in _NEVER_WRAPPERS:
+    if isinstance(value, _NEVER_WRAPPERS) or type(value) in _CONTAINERS:  # A subclass may be a cache.
         return value
     if isinstance(value, property):
         return value.fget
     if isinstance(value, cached_property):
         return value.func
-    if not isinstance(value, FunctionType | ModuleType | type):
-        wrapped = inspect.getattr_static(value, "__wrapped__", None)
-        return value.__wrapped__ if wrapped is not None else value
-    return value
+    return value if inspect.getattr_static(value, "__wrapped__", None) is None else value.__wrapped__
 
 
 def package_of(module: str) -> str:
@@ -134,7 +132,7 @@ class Fingerprint:
 
     def add(self, *values: Any) -> "Fingerprint":
         for value in values:
-            self._add(value if isinstance(value, _ATOMS) else unwrapped(value))
+            self._add(unwrapped(value))
         return self
 
     def _write(self, *parts: object) -> None:

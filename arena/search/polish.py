@@ -1,7 +1,7 @@
 """Tunes the numbers of an attack whose structure stays as it is."""
 
 import numpy as np
-import scipy
+from scipy.optimize import minimize, minimize_scalar
 
 from arena.attacks.script import Attack, tidy
 from arena.players import Vector
@@ -39,11 +39,9 @@ def polish(race: Race, draw: Draws, attack: Attack, budget: Budget, together: bo
                 [np.zeros(len(knobs)), np.diag(draw.rng.choice([-reach, reach], len(knobs))) / 3]
             )
             options = {"initial_simplex": simplex, "maxfev": STEPS_PER_KNOB * len(knobs)}
-            scipy.optimize.minimize(loss, simplex[0], method="Nelder-Mead", options=options)
+            minimize(loss, simplex[0], method="Nelder-Mead", options=options)
         elif knobs:
-            scipy.optimize.minimize_scalar(
-                loss, bounds=(-reach, reach), method="bounded", options={"maxiter": LINE_STEPS}
-            )
+            minimize_scalar(loss, bounds=(-reach, reach), method="bounded", options={"maxiter": LINE_STEPS})
     return max(tried, key=tried.__getitem__)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import scipy
+from scipy.special import stdtrit
 
 from arena.attacks.script import Attack
 from arena.naming.entrants import Entrant
@@ -92,9 +92,7 @@ def evidence(sample: Sample, bound: Bound) -> Evidence | None:
     if table is None:
         return None
     (count, columns), means = table.shape, table.mean(axis=0)
-    margin = (
-        scipy.special.stdtrit(count - 1, 1 - ALPHA / columns) * table.std(axis=0, ddof=1) / np.sqrt(count)
-    )
+    margin = stdtrit(count - 1, 1 - ALPHA / columns) * table.std(axis=0, ddof=1) / np.sqrt(count)
     lower = (
         means.max() if sample.certain else (means - margin).max() if count >= FEWEST_TO_ACCUSE else -np.inf
     )
