@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.fft import irfft, rfft
 
 from arena.players import Vector
 
@@ -54,6 +53,8 @@ def _period(series: Vector) -> int:
     changes = np.diff(series)
     if np.abs(changes).max() <= 1e-9 * np.abs(series).max():
         return 0
+    from scipy.fft import irfft, rfft
+
     likeness = irfft(np.abs(rfft(changes, 2 * len(changes))) ** 2)[: 2 * len(changes) // 3]
     likeness = likeness[2:] / likeness[0]
     if likeness.max() < max(0.15, 5 / np.sqrt(len(changes))):

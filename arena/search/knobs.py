@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from scipy.special import expit, logit
-
 from arena.attacks.script import Attack, Step
 from arena.naming.specs import format_spec, parse
 
@@ -28,6 +26,8 @@ class Knob(NamedTuple):
 
     def _stretched(self, value: float) -> float:
         if self.scale == "logit":
+            from scipy.special import logit
+
             return float(logit(min(max((value - self.low) / (self.high - self.low), 1e-7), 1 - 1e-7)))
         return (
             math.log(value)
@@ -41,6 +41,8 @@ class Knob(NamedTuple):
         """Its value after a change on its own scale, where 1 is a large one."""
         moved = min(max(self._stretched(self.value) + by, -50), 50)
         if self.scale == "logit":
+            from scipy.special import expit
+
             return self.clipped(self.low + (self.high - self.low) * float(expit(moved)))
         return self.clipped(
             math.exp(moved)

@@ -1,7 +1,6 @@
 """Tunes the numbers of an attack whose structure stays as it is."""
 
 import numpy as np
-from scipy.optimize import minimize, minimize_scalar
 
 from arena.attacks.script import Attack, tidy
 from arena.players import Vector
@@ -16,6 +15,8 @@ _WORST = 1e300
 
 def polish(race: Race, draw: Draws, attack: Attack, budget: Budget, together: bool) -> Attack:
     """Brent's method on one number, or Nelder and Mead's on several `together`, with common seeds."""
+    from scipy.optimize import minimize, minimize_scalar
+
     every = knobs_of(attack)
     free = [knob for knob in every if knob.low < knob.value < knob.high] or every
     knobs: list[Knob] = [free[at] for at in draw.rng.permutation(len(free))[: MOST_KNOBS if together else 1]]

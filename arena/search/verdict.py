@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
 
 from arena.attacks.script import Attack
 from arena.naming.entrants import Entrant
@@ -91,6 +90,8 @@ def evidence(sample: Sample, bound: Bound) -> Evidence | None:
     table = sample.values[:, None] if bound.covers_mean(sample.kind) else sample.regrets
     if table is None:
         return None
+    from scipy.special import stdtrit
+
     (count, columns), means = table.shape, table.mean(axis=0)
     margin = stdtrit(count - 1, 1 - ALPHA / columns) * table.std(axis=0, ddof=1) / np.sqrt(count)
     lower = (
