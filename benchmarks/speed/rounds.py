@@ -42,6 +42,13 @@ def whole_call(learner: object, adversary: object, rounds: int, seeds: int) -> T
     return lambda: rounds * seeds / seconds(arena.play, "bandit", learner, adversary, rounds, seeds)
 
 
+def whole_run(rounds: int, seeds: int) -> Timer:
+    """Storing, ranking and the site count too. A run also plays `uniform`, as its baseline."""
+    suite = {"games": "bandit", "learners": "exp3", "adversaries": "needle(c=2)", "horizons": [rounds]}
+    run = partial(arena.run, suite, f"run-{rounds}", seeds=seeds, fresh=True, workers=0, progress=False)
+    return lambda: rounds * 2 * seeds / seconds(run)
+
+
 def unrefereed(losses: arena.Vector) -> float:
     """Only `act` and `observe` count: the actions are drawn in a rehearsal."""
     rng, moves = np.random.default_rng(0), []
@@ -95,6 +102,8 @@ def comparisons() -> Iterator[tuple[str, Timer, dict[str, Timer]]]:
     ):
         longer = {"100,000 rounds": whole_call(learner, long, ROUNDS, seeds)}
         yield f"100 rounds, {label}", whole_call(learner, short, 100, 250 * seeds), longer
+    longer = {"100,000 rounds": whole_run(ROUNDS, 1000)}
+    yield "100 rounds, `arena.run` against `needle`", whole_run(100, 100_000), longer
 
     utility = np.random.default_rng(0).random((30, 30))
     for label, game, rounds in (
